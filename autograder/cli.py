@@ -1,0 +1,104 @@
+"""The `rlcourse` command. Each command imports what it needs, since nbgrader takes seconds to load."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder import CourseError
+from autograder.sandbox.processes import SECONDS_A_STEP, Sandbox
+
+app = typer.Typer(
+    help="A Jupyter course on tabular reinforcement learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Lessons = Annotated[
+    list[str] | None, typer.Argument(help="Names (04_td) or numbers (4). Default: all.", show_default=False)
+]
+
+
+@app.command(rich_help_panel="Learners")
+def lab(
+    folder: Annotated[Path, typer.Argument(help="Where your work is kept.")] = Path("workspace"),
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8888, or the next.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """Open the lessons in JupyterLab. Adds those that are missing and never overwrites your work."""
+    from autograder.workspace import add_missing_lessons, serve_lab
+
+    if added := add_missing_lessons(folder):
+        print(f"Added to {folder}: {', '.join(added)}")
+    serve_lab(folder, port, browser)
+
+
+@app.command(rich_help_panel="Instructors")
+def init(folder: Annotated[Path, typer.Argument(help="The course's folder.")]) -> None:
+    """Make an nbgrader course that holds every lesson. Run again, it adds only what is missing."""
+    from autograder.course import init_course
+
+    added = init_course(folder)
+    print(f"Added to {folder}: {', '.join(added)}" if added else f"{folder} has every lesson already.")
+    print("Next, in that folder: rlcourse release")
+
+
+@app.command(rich_help_panel="Instructors")
+def release(lessons: Lessons = None) -> None:
+    """Write the students' version of lessons, and for each a zip that is all a student needs."""
+    from autograder.course import Course
+    from autograder.release import release
+
+    course = Course(Path.cwd())
+    for lesson in course.lessons(lessons or []):
+        print(f"{lesson}: give students {release(course, lesson)}")
+
+
+@app.command(rich_help_panel="Instructors")
+def grade(
+    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    force: Annotated[bool, typer.Option("--force", help="Also grade what has not changed.")] = False,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Hand-ins at a time. Default: one a core.")] = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for one cell or check.")] = SECONDS_A_STEP,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Let student code reach your files and the network.")
+    ] = False,
+) -> None:
+    """Grade the hand-ins in submitted/ that have changed, and write everyone's feedback."""
+    with Sandbox(not unconfined, timeout) as sandbox:  # first, so that it starts while nbgrader loads
+        from autograder.course import Course
+        from autograder.grading import batch, terminal
+
+        course = Course(Path.cwd())
+        (name,) = course.lessons([lesson])
+        summary = batch.grade(course, name, sandbox, jobs, force, terminal.progress_bar)
+    print(terminal.describe(name, summary))
+    raise typer.Exit(1 if summary.faults else 0)
+
+
+@app.command(rich_help_panel="Instructors")
+def export(
+    lessons: Lessons = None,
+    out: Annotated[Path | None, typer.Option(help="Default: grades.csv in the course.")] = None,
+) -> None:
+    """Write the grades as a CSV file, and bring the feedback up to date with your marks."""
+    from autograder.course import Course
+    from autograder.export import export
+    from autograder.grading.terminal import listed
+
+    course = Course(Path.cwd())
+    out = out or course.root / "grades.csv"
+    for lesson, blanks in export(course, lessons or [], out).items():
+        print(f"{lesson}: " + (f"no total yet for {listed(blanks)}" if blanks else "every student has a total"))
+    print(f"Wrote {out}")
+
+
+def main() -> None:
+    # jsonschema would spend a second building this optional grammar, for formats that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        sys.exit(f"rlcourse: {error}")

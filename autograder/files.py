@@ -1,0 +1,31 @@
+"""Reading a folder, and writing files so that an interruption never leaves half of one."""
+
+import os
+import secrets
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def files_under(folder: Path, ignore: Collection[str]) -> Iterator[Path]:
+    """Regular files in name order, without hidden or ignored names, links and virtual environments."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        path = Path(entry)
+        if entry.name.startswith(".") or any(fnmatch(entry.name, pattern) for pattern in ignore):
+            continue
+        if entry.is_file(follow_symlinks=False):
+            yield path
+        elif entry.is_dir(follow_symlinks=False) and not (path / "pyvenv.cfg").exists():
+            yield from files_under(path, ignore)

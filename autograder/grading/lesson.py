@@ -1,0 +1,151 @@
+"""A lesson as the grader sees it: a slot for each cell, and each test cell as a list of steps."""
+
+import ast
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_solution, is_task
+
+import rlcourse
+from autograder import CourseError
+from autograder.catalog import PACKAGE
+from autograder.course import Course
+from autograder.editions import make_editions
+from autograder.files import files_under
+from autograder.preprocessors import DEMO_TAG
+from rlcourse.exercises import EXERCISES
+
+# A name that a line defines or assigns at the top level. Text is searched, since it may not parse.
+DEFINED_NAME = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{0,200})?=(?!=))", re.M)
+
+
+class Kind(Enum):
+    ANSWER = auto()  # the student's code or prose
+    TEST = auto()
+    DEMO = auto()  # never run
+    GIVEN = auto()  # the lesson's other code
+    PROSE = auto()
+
+
+class Step(NamedTuple):
+    """A statement of a test cell. For a call of `check`, the exercise and the other arguments."""
+
+    source: str
+    hidden: bool
+    exercise: str | None = None
+    arguments: tuple[str, ...] = ()
+    hidden_cases: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    cell: NotebookNode  # with its hidden tests
+    released: str  # its source as students got it
+    kind: Kind
+    name: str | None  # the grade_id
+    points: float | None
+    variable: str | None  # what an answer cell defines
+    steps: tuple[Step, ...]
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.cell_type == "code"
+
+
+class Lesson:
+    def __init__(self, course: Course, name: str) -> None:
+        self.name = name
+        self.source = course.notebook("source", name)
+        self.master, released = make_editions(self.source, course.config)
+        self.slots = [_slot(*pair) for pair in zip(self.master.cells, released.cells, strict=True)]
+        self.graded = {slot.name: slot for slot in self.slots if slot.name and slot.points is not None}
+        self.files = course.lesson_files(name)
+        self.seed = course.hidden_seed(name)
+
+    @property
+    def setup(self) -> Slot | None:
+        """The first code cell, if it is the lesson's own."""
+        first = next((slot for slot in self.slots if slot.is_code), None)
+        return first if first and first.kind is Kind.GIVEN else None
+
+    def imports(self) -> str:
+        found = statements(self.setup.released if self.setup else "")
+        return "\n".join(ast.unparse(each) for each in found if isinstance(each, ast.Import | ast.ImportFrom))
+
+    def answer_to(self, graded: Slot) -> Slot | None:
+        """The answer cell that a graded cell is about."""
+        if graded.kind is not Kind.TEST:
+            return graded if graded.kind is Kind.ANSWER else None
+        before = self.slots[: self.slots.index(graded)]
+        answers = [slot for slot in before if slot.kind is Kind.ANSWER and slot.is_code]
+        named = [slot for slot in answers if slot.name in {step.exercise for step in graded.steps}]
+        return (named or answers or [None])[-1]  # type: ignore[list-item]
+
+    def digest(self, *settings: object) -> str:
+        """Changes whenever the lesson, its files, the checks or the grader do."""
+        cells = [(slot.cell.source, slot.kind.name, slot.name, slot.points) for slot in self.slots]
+        digest = hashlib.sha256(json.dumps([cells, self.seed, list(self.files), settings]).encode())
+        for content in self.files.values():
+            digest.update(content)
+        for package in (Path(rlcourse.__file__).parent, PACKAGE):
+            for path in files_under(package, ignore=["__pycache__", "notebooks", "widgets", "drawing"]):
+                digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+
+def defined_names(source: str) -> list[str]:
+    return [function or variable for function, variable in DEFINED_NAME.findall(source)]
+
+
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's top-level statements, with magics as calls. None if it does not parse."""
+    try:
+        return ast.parse(TransformerManager().transform_cell(source)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError):
+        return []
+
+
+def _slot(cell: NotebookNode, released: NotebookNode) -> Slot:
+    name = cell.metadata.get("nbgrader", {}).get("grade_id")
+    points = float(cell.metadata.nbgrader.points) if is_grade(cell) or is_task(cell) else None
+    variable = None
+    steps: tuple[Step, ...] = ()
+    if is_solution(cell):
+        kind = Kind.ANSWER
+        if cell.cell_type == "code":
+            names = [EXERCISES[name].variable] if name in EXERCISES else defined_names(released.source)
+            variable = names[-1] if names else None
+    elif cell.cell_type != "code":
+        kind = Kind.PROSE
+    elif is_grade(cell):
+        kind, steps = Kind.TEST, _steps(name, cell.source, released.source)
+    else:
+        kind = Kind.DEMO if DEMO_TAG in cell.metadata.get("tags", []) else Kind.GIVEN
+    return Slot(cell, released.source, kind, name, points, variable, steps)
+
+
+def _steps(name: str, source: str, released: str) -> tuple[Step, ...]:
+    try:
+        tree = ast.parse(TransformerManager().transform_cell(source))
+    except SyntaxError as error:
+        raise CourseError(f"The test cell {name} has a syntax error: {error}.") from error
+    visible = {ast.dump(statement) for statement in statements(released)}
+    steps = []
+    for statement in tree.body:
+        step = Step(ast.unparse(statement), hidden=ast.dump(statement) not in visible)
+        match statement:
+            case ast.Expr(
+                ast.Call(ast.Name("check" | "hidden_check" as function), [ast.Constant(str(exercise)), *rest], keywords)
+            ) if exercise in EXERCISES:
+                by_name = sorted(keywords, key=lambda keyword: keyword.arg != "answer")
+                arguments = tuple(map(ast.unparse, [*rest, *(keyword.value for keyword in by_name)]))
+                step = step._replace(exercise=exercise, arguments=arguments, hidden_cases=function != "check")
+        steps.append(step)
+    return tuple(steps)

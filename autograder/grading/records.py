@@ -1,0 +1,141 @@
+"""Results in nbgrader's gradebook. What it has no column for goes in one more table of the same database."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
+
+from nbgrader.api import Comment, Grade, Gradebook, MissingEntry, Student, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import Column, MetaData, String, Table, Text, select
+
+from autograder import CourseError
+from autograder.grading.marking import Mark
+
+RECORDS = Table(
+    "rlcourse_record",
+    MetaData(),
+    Column("lesson", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("record", Text, nullable=False),
+)
+CHANGED = "its mark was given before the answer or its test changed"
+
+
+@dataclass
+class Record:
+    """What grading found in one hand-in."""
+
+    hand_in: str  # a digest of its files
+    grader: str  # a digest of the lesson and the checks; empty if grading failed, so that it is tried again
+    marks: dict[str, Mark] = field(default_factory=dict)
+    unreadable: str = ""  # the cause
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # of every answer cell, by grade_id
+    other_code: list[str] = field(default_factory=list)
+    penalty: float | None = None  # the late penalty that was last computed
+
+
+class Entry(NamedTuple):
+    """A student's rows for one lesson. Grades and comments are by grade_id."""
+
+    submission: SubmittedAssignment
+    notebook: SubmittedNotebook
+    grades: dict[str, Grade]
+    comments: dict[str, Comment]
+
+
+class Ledger:
+    """One lesson's part of the gradebook. Every query uses an index, so its cost does not grow with the class."""
+
+    def __init__(self, gradebook: Gradebook, lesson: str) -> None:
+        RECORDS.create(gradebook.engine, checkfirst=True)
+        self.db, self.lesson = gradebook.db, lesson
+        try:
+            notebook = gradebook.find_notebook(lesson, lesson)
+        except MissingEntry:
+            raise CourseError(f"{lesson} has not been released or graded.") from None
+        self._notebook, self._assignment = notebook.id, notebook.assignment_id
+        self._graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
+        self._commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
+        self.points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
+
+    def entry(self, student: str) -> Entry | None:
+        submission = (
+            self.db.query(SubmittedAssignment).filter_by(assignment_id=self._assignment, student_id=student).first()
+        )
+        if submission is None:
+            return None
+        notebook = (
+            self.db.query(SubmittedNotebook).filter_by(notebook_id=self._notebook, assignment_id=submission.id).one()
+        )
+        grades = self.db.query(Grade).filter(Grade.cell_id.in_(self._graded), Grade.notebook_id == notebook.id)
+        comments = self.db.query(Comment).filter(
+            Comment.cell_id.in_(self._commented), Comment.notebook_id == notebook.id
+        )
+        return Entry(
+            submission,
+            notebook,
+            {self._graded[grade.cell_id]: grade for grade in grades},
+            {self._commented[comment.cell_id]: comment for comment in comments},
+        )
+
+    def record(self, student: str, entry: Entry | None) -> Record | None:
+        """The last record, unless nbgrader has since scored the hand-in otherwise, or removed it."""
+        text = self.db.scalar(select(RECORDS.c.record).filter_by(lesson=self.lesson, student=student))
+        if text is None:
+            return None
+        record = Record(**json.loads(text))
+        record.marks = {name: Mark(**mark) for name, mark in record.marks.items()}  # type: ignore[arg-type]
+        if entry is None:
+            return record if record.unreadable else None
+        agrees = all(
+            name in entry.grades and entry.grades[name].auto_score == mark.score for name, mark in record.marks.items()
+        )
+        return record if agrees else None
+
+    def save(self, student: str, record: Record, entry: Entry | None, before: Mapping[str, Mark], flag: bool) -> None:
+        """Write a result in one transaction. `before` is what any marks by a person were given to."""
+        if self.db.query(Student.id).filter_by(id=student).first() is None:
+            self.db.add(Student(id=student))
+        if entry or not record.unreadable:
+            entry = self._completed(student, entry)
+            for name, grade in entry.grades.items():
+                _score(grade, record.marks.setdefault(name, Mark(None)), before.get(name))
+            for name, comment in entry.comments.items():
+                comment.auto_comment = "No response." if record.answers.get(name) == "" else None
+            entry.notebook.flagged = entry.notebook.flagged or flag
+        self.store(student, record)
+
+    def store(self, student: str, record: Record) -> None:
+        self.db.execute(RECORDS.delete().filter_by(lesson=self.lesson, student=student))
+        self.db.execute(
+            RECORDS.insert(), {"lesson": self.lesson, "student": student, "record": json.dumps(asdict(record))}
+        )
+        self.db.commit()
+
+    def _completed(self, student: str, entry: Entry | None) -> Entry:
+        """The student's rows, with any that are missing added."""
+        if entry is None:
+            submission = SubmittedAssignment(assignment_id=self._assignment, student_id=student)
+            entry = Entry(submission, SubmittedNotebook(notebook_id=self._notebook, assignment=submission), {}, {})
+            self.db.add(submission)
+        for rows, cells, row_type in ((entry.grades, self._graded, Grade), (entry.comments, self._commented, Comment)):
+            for cell_id, name in cells.items():
+                if name not in rows:
+                    rows[name] = row_type(cell_id=cell_id, notebook=entry.notebook)
+                    self.db.add(rows[name])
+        return entry
+
+
+def _score(grade: Grade, mark: Mark, before: Mark | None) -> None:
+    """A person's mark is never touched. If what it was given to has changed, it is put up for review."""
+    if grade.manual_score is None and not grade.extra_credit:
+        same_doubt = before and (before.answer, before.score, before.doubt) == (mark.answer, mark.score, mark.doubt)
+        if not (same_doubt and mark.score is not None):  # else a person may have resolved it
+            grade.needs_manual_grade = mark.score is None or bool(mark.doubt)
+    elif before and (before.answer, before.score) != (mark.answer, mark.score):
+        grade.needs_manual_grade, mark.doubt = True, CHANGED
+    elif before and before.doubt == CHANGED:
+        mark.doubt = CHANGED
+    grade.auto_score = mark.score

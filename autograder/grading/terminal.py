@@ -1,0 +1,52 @@
+"""What `rlcourse grade` prints."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.progress import track
+
+from autograder.grading.batch import Summary
+from autograder.grading.standing import Status
+
+MAX_NAMES = 12
+
+
+def progress_bar(students: list[str]) -> Iterable[str]:
+    console = Console(stderr=True)
+    return track(students, "Grading", console=console, transient=True, disable=not console.is_terminal)
+
+
+def listed(students: list[str]) -> str:
+    more = f" and {len(students) - MAX_NAMES} more" if len(students) > MAX_NAMES else ""
+    return ", ".join(students[:MAX_NAMES]) + more
+
+
+def describe(lesson: str, summary: Summary) -> str:
+    repaired: dict[str, list[str]] = {}
+    for student, repairs in summary.repairs.items():
+        for repair in repairs:
+            repaired.setdefault(repair, []).append(student)
+    sections = {
+        "Automatic points that moved": [
+            f"{student}: {_points(old)} -> {_points(new)}" for student, (old, new) in sorted(summary.moved.items())
+        ],
+        "Repairs": [f"{listed(sorted(students))}: {repair}" for repair, students in repaired.items()],
+        "For you": [f"{listed(students)}: {reason}" for reason, students in summary.attention.items()],
+    }
+    lines = []
+    for heading, entries in sections.items():
+        if entries:
+            lines += [heading, *(f"  {_printable(entry)}" for entry in entries), ""]
+    statuses = ", ".join(f"{summary.statuses[status]} {status}" for status in Status if summary.statuses[status])
+    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Students: {statuses}.")
+    lines.append("Feedback is in feedback/. Mark written answers in formgrader, then run: rlcourse export")
+    return "\n".join(lines)
+
+
+def _points(points: float | None) -> str:
+    return "no score" if points is None else f"{points:g}"
+
+
+def _printable(text: str) -> str:
+    """A student's file name or code must not steer the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)
