@@ -1,0 +1,14 @@
+import random
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=1, help="how many secret seeds to try the checks on")
+
+
+@pytest.fixture
+def seeds(request):
+    """The public seed, and some like those that a course's secret gives."""
+    rng = random.Random(request.node.name)
+    return [0, *(rng.getrandbits(63) for _ in range(request.config.getoption("--seeds")))]
