@@ -1,0 +1,63 @@
+"""Compile an experiment's loop around a plain reference function. The only code that knows about numba."""
+
+import dis
+import functools
+import hashlib
+import inspect
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.extending import overload_method, register_jitable
+
+from rlcourse.call_graph import Function, codes, uses
+from rlcourse.experiments import simulator
+from rlcourse.validation import Floats
+
+
+@functools.cache
+def compiled(loop: Function, algorithm: Function) -> Function:
+    """`loop` with `algorithm` as its first argument, compiled, and cached on disk."""
+    functions = {used for root in (loop, algorithm, simulator.reset, simulator.step) for used in uses(root)}
+    for function in functions:
+        _register(function)
+
+    def experiment(*arguments: Any) -> Any:
+        return loop(algorithm, *arguments)
+
+    # numba files its cache by this name, and would not notice an edit to a helper in another file.
+    files = sorted(set(map(inspect.getfile, functions)))
+    version = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
+    experiment.__qualname__ = f"{loop.__name__}_{algorithm.__name__}_{version}"
+    return numba.njit(cache=True)(experiment)
+
+
+def _owns_memory(function: Function) -> bool:
+    """Whether it makes or returns an array or a list, and so needs reference counting."""
+    return function.__annotations__.get("return") == Floats or any(
+        "np" in code.co_names or any(step.opname == "BUILD_LIST" for step in dis.get_instructions(code))
+        for code in codes(function.__code__)
+    )
+
+
+def _options(function: Function) -> dict[str, Any]:
+    """Reference counting would dominate the time of a small helper."""
+    return {"_nrt": any(map(_owns_memory, uses(function))), "forceinline": True, "error_model": "numpy"}
+
+
+@functools.cache
+def _register(function: Function) -> None:
+    register_jitable(**_options(function))(function)
+
+
+def _add_simulator_method(function: Function) -> None:
+    settings: Any = {"jit_options": _options(function)}
+
+    @overload_method(numba.types.BaseNamedTuple, function.__name__, **settings)
+    @functools.wraps(function)
+    def implementation(env: Any, *_: Any) -> Function | None:
+        return function if env.instance_class is simulator.Simulator else None
+
+
+_add_simulator_method(simulator.reset)
+_add_simulator_method(simulator.step)

@@ -1,0 +1,168 @@
+"""Learning curves: compiled for a reference function, and the same experiment in plain Python for any other."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from rlcourse import reference, validation
+from rlcourse.experiments import loops
+from rlcourse.experiments.loops import Algorithm, Parameters
+from rlcourse.experiments.simulator import STEP, policy_records, sample_episode, simulator
+from rlcourse.reference.arguments import convert
+from rlcourse.reference.monte_carlo import average_returns
+from rlcourse.results import as_array
+from rlcourse.validation import Floats
+from rlcourse.worlds import Step, World
+from rlcourse.worlds.outcomes import Records
+
+MAX_POINTS = 100_000_000  # runs × episodes: 800 MB
+
+
+def learning_curves(
+    algorithm: Algorithm,
+    world: World,
+    runs: int = 100,
+    n_episodes: int = 100,
+    seed: int = 0,
+    *,
+    policy: ArrayLike | None = None,
+    initial: float = 0.0,
+    **parameters: Any,
+) -> Floats:
+    """[runs, n_episodes]: each episode's return for control, or the RMS error after it for prediction.
+
+    A control algorithm takes `(env, n_episodes, ..., rng)`. A prediction algorithm takes `(episodes, V, ...)`
+    or `(episodes, n_states, ...)`; it evaluates `policy` (uniform by default), with V starting at `initial`.
+    The episodes that prediction sees depend on the world, the policy and the seed alone.
+    """
+    shape = validation.whole("runs", runs, least=1), validation.whole("n_episodes", n_episodes, least=1)
+    if shape[0] * shape[1] > MAX_POINTS:
+        raise ValueError(f"runs × n_episodes is {shape[0] * shape[1]:,}; the limit is {MAX_POINTS:,}.")
+    world_rng, agent_rng = _generators(world, seed)
+    signature = list(inspect.signature(algorithm).parameters.values())
+    names = [parameter.name for parameter in signature]
+    if names[:1] == ["env"]:
+        if policy is not None or initial != 0:
+            raise ValueError("policy and initial are for prediction: a control algorithm sets its own.")
+        settings = _settings(signature[2:-1], parameters)
+        return _control(algorithm, world, shape, tuple(settings.values()), world_rng, agent_rng)
+    if names[:2] not in (["episodes", "V"], ["episodes", "n_states"]):
+        raise ValueError(
+            "learning_curves needs an algorithm that takes (env, n_episodes, ..., rng), (episodes, V, ...) "
+            f"or (episodes, n_states, ...), not ({', '.join(names)})."
+        )
+    settings = _settings(signature[2:], parameters)
+    task = loops.Prediction(
+        simulator(world, world_rng),
+        policy_records(world.policy_table(policy)),
+        np.empty(world.max_steps, STEP),
+        initial=np.where(world.live, validation.number("initial", initial), 0.0),
+        truth=world.values(settings.get("gamma", 1.0), policy),
+        scored=np.flatnonzero(world.live),
+    )
+    errors = np.zeros(shape)
+    with np.errstate(over="ignore", invalid="ignore"):  # divergence is a result
+        if names[1] == "V":
+            _predict(algorithm, task, tuple(settings.values()), errors)
+        elif initial != 0:
+            raise ValueError("initial is for algorithms that are given V: a sample average starts at 0.")
+        else:
+            _average(algorithm, task, tuple(settings.values()), errors)
+    if getattr(algorithm, "needs_finished_episodes", False) and task.env.progress["cuts"][0]:
+        raise ValueError(f"An episode was cut off at {world.max_steps:,} steps, and Monte Carlo needs finished ones.")
+    return errors
+
+
+def sample_episodes(world: World, n_episodes: int, seed: int = 0, policy: ArrayLike | None = None) -> list[list[Step]]:
+    """Episodes of `policy` (uniform by default): those of the first run of `learning_curves` with this seed."""
+    env = simulator(world, _generators(world, seed)[0])
+    choices, steps = policy_records(world.policy_table(policy)), np.empty(world.max_steps, STEP)
+    count = validation.whole("n_episodes", n_episodes)
+    return [_as_steps(steps[: sample_episode(env, choices, steps)]) for _ in range(count)]
+
+
+def _generators(world: World, seed: int) -> list[Generator]:
+    """One for the world and one for the agent."""
+    if not isinstance(world, World):
+        raise ValueError(f"world must be a World, not {world!r}. from_gymnasium(env) makes one.")
+    return np.random.default_rng(validation.whole("seed", seed)).spawn(2)
+
+
+def _settings(wanted: list[inspect.Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The algorithm's own parameters, checked, in the order that it takes them."""
+    try:
+        bound = inspect.Signature(wanted).bind(**given)
+    except TypeError as error:
+        raise ValueError(f"This algorithm's parameters are {', '.join(p.name for p in wanted)}: {error}.") from None
+    bound.apply_defaults()
+    return convert(bound.arguments)
+
+
+def _is_reference(algorithm: Any) -> bool:
+    return any(algorithm is function for function in vars(reference).values())
+
+
+def _compiled(loop: Algorithm, algorithm: Algorithm) -> Algorithm:
+    from rlcourse.experiments.compiling import compiled  # numba is slow to import
+
+    return compiled(loop, inspect.unwrap(algorithm))
+
+
+def _control(
+    algorithm: Algorithm,
+    world: World,
+    shape: tuple[int, int],
+    parameters: Parameters,
+    world_rng: Generator,
+    agent_rng: Generator,
+) -> Floats:
+    size = shape[0] * shape[1]
+    if _is_reference(algorithm):
+        tables = simulator(world, world_rng, n_returns=size)
+        _compiled(loops.control, algorithm)(tables, *shape, parameters, agent_rng)
+        return tables.returns.reshape(shape)
+    env = copy.copy(world)
+    env.np_random = world_rng
+    env.action_space = gymnasium.spaces.Discrete(world.n_actions, seed=agent_rng.spawn(1)[0])
+    recorder = gymnasium.wrappers.RecordEpisodeStatistics(env, buffer_length=size + 1)
+    loops.control(algorithm, recorder, *shape, parameters, agent_rng)
+    if recorder.episode_count != size:
+        raise ValueError(f"The algorithm finished {recorder.episode_count:,} episodes, not {size:,}.")
+    return np.array(recorder.return_queue).reshape(shape)
+
+
+def _predict(algorithm: Algorithm, task: loops.Prediction, parameters: Parameters, errors: Floats) -> None:
+    def on_steps(episodes: tuple[Records], V: Floats, *rest: Any) -> Floats:
+        return as_array(algorithm([_as_steps(episodes[0])], V, *rest), V.shape)
+
+    if _is_reference(algorithm):
+        _compiled(loops.prediction, algorithm)(task, parameters, errors)
+    else:
+        loops.prediction(on_steps, task, parameters, errors)
+
+
+def _average(algorithm: Algorithm, task: loops.Prediction, parameters: Parameters, errors: Floats) -> None:
+    """The reference has an incremental form. Any other function must see all the episodes again each time."""
+    history: list[list[Step]] = []
+
+    def on_history(episodes: tuple[Records], V: Floats, *rest: Any) -> Floats:
+        if len(history) == errors.shape[1]:
+            history.clear()
+        history.append(_as_steps(episodes[0]))
+        return as_array(algorithm([list(episode) for episode in history], len(V), *rest), V.shape)
+
+    if _is_reference(algorithm):
+        every = algorithm is reference.every_visit_mc
+        _compiled(loops.averaging, average_returns)(task, (*parameters, every), errors)
+    else:
+        loops.prediction(on_history, task, parameters, errors)
+
+
+def _as_steps(records: Records) -> list[Step]:
+    return list(map(Step._make, records.tolist()))

@@ -1,0 +1,39 @@
+"""The course's algorithms, in the order in which they are taught.
+
+Each lesson's module holds them bare, as in a textbook. Here they get their argument checks.
+"""
+
+from rlcourse.reference import action_values, averages, models, monte_carlo, planning, td, traces
+from rlcourse.reference.arguments import checked
+
+# 00_planning
+evaluate_policy = checked(planning.evaluate_policy)
+value_iteration = checked(planning.value_iteration)
+
+# 01_ema
+running_mean = checked(averages.running_mean)
+ema = checked(averages.ema)
+ema_weights = checked(averages.ema_weights)
+scheduled_ema = checked(averages.scheduled_ema)
+
+# 02_model_based
+estimate_model = checked(models.estimate_model)
+
+# 03_monte_carlo
+discounted_returns = checked(monte_carlo.discounted_returns)
+first_visit_mc = checked(monte_carlo.first_visit_mc, finished=True)
+every_visit_mc = checked(monte_carlo.every_visit_mc, finished=True)
+constant_alpha_mc = checked(monte_carlo.constant_alpha_mc, finished=True)
+
+# 04_td
+td_error = checked(td.td_error)
+td0 = checked(td.td0)
+batch_td = checked(td.batch_td)
+
+# 05_td_lambda
+td_lambda = checked(traces.td_lambda)
+
+# 06_q_learning
+epsilon_greedy = checked(action_values.epsilon_greedy)
+q_learning_update = checked(action_values.q_learning_update, updates="Q")
+q_learning = checked(action_values.q_learning)

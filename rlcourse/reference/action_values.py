@@ -1,0 +1,52 @@
+"""Lesson 06. Learn Q[state, action], so that acting needs no model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from rlcourse.validation import Floats
+from rlcourse.worlds import Step
+
+Env = Any  # a gymnasium.Env with Discrete spaces, already seeded
+
+
+def best_value(q_values: Floats) -> float:
+    best = q_values[0]
+    for action in range(1, len(q_values)):
+        best = max(best, q_values[action])
+    return best
+
+
+def epsilon_greedy(q_values: Floats, epsilon: float, rng: Generator) -> int:
+    """With chance ε any action; otherwise a best one, with ties broken uniformly."""
+    if rng.random() < epsilon:
+        return int(rng.random() * len(q_values))
+    best = best_value(q_values)
+    choice = ties = 0
+    for action in range(len(q_values)):
+        if q_values[action] == best:
+            ties += 1
+            if ties == 1 or rng.random() * ties < 1:  # the k-th tie takes over with chance 1/k
+                choice = action
+    return choice
+
+
+def q_learning_update(Q: Floats, step: Step, alpha: float, gamma: float) -> None:
+    """Q(S, A) ← Q(S, A) + α (R + γ max Q(S', ·) − Q(S, A)), in place."""
+    future = 0.0 if step.terminated else best_value(Q[step.next_state])
+    Q[step.state, step.action] += alpha * (step.reward + gamma * future - Q[step.state, step.action])
+
+
+def q_learning(env: Env, n_episodes: int, alpha: float, gamma: float, epsilon: float, rng: Generator) -> Floats:
+    """Act ε-greedily, and learn about the greedy policy."""
+    Q = np.zeros((env.observation_space.n, env.action_space.n))
+    for _ in range(n_episodes):
+        state, _info = env.reset()
+        terminated = truncated = False
+        while not (terminated or truncated):
+            action = epsilon_greedy(Q[state], epsilon, rng)
+            next_state, reward, terminated, truncated, _info = env.step(action)
+            q_learning_update(Q, Step(state, action, reward, next_state, terminated), alpha, gamma)
+            state = next_state
+    return Q

@@ -1,0 +1,136 @@
+"""The one decorator that converts and validates a reference function's arguments, by their names."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rlcourse import validation
+from rlcourse.worlds import Step
+
+Arguments = Mapping[str, Any]  # those converted so far
+
+
+def checked(function: Callable[..., Any], finished: bool = False, updates: str = "") -> Callable[..., Any]:
+    """`function` behind argument checks; the bare one stays at `.__wrapped__`.
+
+    `finished` refuses episodes that were cut off. `updates` names a table that the function changes in place.
+    """
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        given = signature.bind(*args, **kwargs).arguments
+        arguments = convert(given)
+        if finished:
+            _require_finished(arguments["episodes"])
+        result = function(**arguments)
+        if updates and arguments[updates] is not given[updates]:
+            _write_back(updates, arguments[updates], given[updates])
+        return result
+
+    wrapper.needs_finished_episodes = finished  # type: ignore[attr-defined]
+    return wrapper
+
+
+def convert(given: Arguments) -> dict[str, Any]:
+    """Apply `RULES` in their order, so that sizes are known before states are checked against them."""
+    arguments = dict(given)
+    for name, rule in RULES.items():
+        if name in arguments:
+            arguments[name] = rule(name, arguments[name], arguments)
+    return arguments
+
+
+def _alone(rule: Callable[..., Any], *settings: Any) -> Callable[[str, Any, Arguments], Any]:
+    return lambda name, value, _: rule(name, value, *settings)
+
+
+def _own_copy(name: str, value: Any, *axes: str) -> validation.Floats:
+    return validation.table(name, value, *axes).copy()
+
+
+def _schedule(name: str, schedule: Any) -> Callable[[int], float]:
+    if not callable(schedule):
+        raise ValueError(f"{name} must be a function from n to a step size, not {schedule!r}.")
+    return lambda n: validation.fraction(f"{name}({n})", schedule(n))
+
+
+def _generator(name: str, rng: Any) -> np.random.Generator:
+    return np.random.default_rng(rng)
+
+
+def _transition_table(name: str, value: Any) -> validation.Floats:
+    T = validation.table(name, value, "state", "action", "next state")
+    return validation.distributions(name, validation.shaped(name, T, (len(T), T.shape[1], len(T))), True)
+
+
+def _reward_table(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    R = validation.table(name, value, "state", "action", "next state")
+    return validation.shaped(name, R, arguments["T"].shape)
+
+
+def _policy(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    return validation.policy_table(value, arguments["T"].any(axis=(1, 2)), arguments["T"].shape[1])
+
+
+def _step(name: str, value: Any, arguments: Arguments) -> Step:
+    try:
+        state, action, reward, next_state, terminated = value
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a Step{Step._fields}, not {value!r}.".replace("'", "")) from None
+    table = arguments.get("V", arguments.get("Q"))
+    n_states = arguments["n_states"] if table is None else len(table)
+    n_actions = arguments["Q"].shape[1] if "Q" in arguments else arguments.get("n_actions")
+    return Step(
+        validation.index(f"{name}: state", state, n_states),
+        action if n_actions is None else validation.index(f"{name}: action", action, n_actions),
+        validation.number(f"{name}: reward", reward),
+        validation.index(f"{name}: next state", next_state, n_states),
+        bool(terminated),
+    )
+
+
+def _each(rule: Callable[[str, Any, Arguments], Any]) -> Callable[[str, Any, Arguments], list[Any]]:
+    def for_each(name: str, values: Any, arguments: Arguments) -> list[Any]:
+        if not isinstance(values, Iterable) or isinstance(values, Step):
+            raise ValueError(f"{name} must be a list, not {values!r}. An episode is a list of Steps.")
+        return [rule(f"{name}[{i}]", value, arguments) for i, value in enumerate(values)]
+
+    return for_each
+
+
+def _require_finished(episodes: list[list[Step]]) -> None:
+    for i, episode in enumerate(episodes):
+        if episode and not episode[-1].terminated:
+            raise ValueError(f"episodes[{i}] was cut off, and Monte Carlo needs finished episodes.")
+
+
+def _write_back(name: str, updated: validation.Floats, original: Any) -> None:
+    if not all(isinstance(row, list) or np.issubdtype(getattr(row, "dtype", int), np.floating) for row in original):
+        raise ValueError(f"{name} is updated in place, so it must be a float array or a list of lists.")
+    for row, new in zip(original, updated.tolist(), strict=True):
+        row[:] = new
+
+
+RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
+    **dict.fromkeys(["alpha", "gamma", "lam", "epsilon"], _alone(validation.fraction)),
+    **dict.fromkeys(["n", "n_states", "n_actions"], _alone(validation.whole, 1)),
+    "n_episodes": _alone(validation.whole),
+    "initial": _alone(validation.number),
+    "schedule": _alone(_schedule),
+    "rng": _alone(_generator),
+    **dict.fromkeys(["samples", "rewards"], _alone(validation.table, "time")),
+    "q_values": _alone(validation.table, "action"),
+    "V": _alone(_own_copy, "state"),
+    "Q": _alone(validation.table, "state", "action"),
+    "T": _alone(_transition_table),
+    "R": _reward_table,
+    "policy": _policy,
+    "step": _step,
+    **dict.fromkeys(["episode", "transitions"], _each(_step)),
+    "episodes": _each(_each(_step)),
+    "t": lambda name, value, arguments: validation.index(name, value, len(arguments["episode"])),
+}
