@@ -1,0 +1,196 @@
+"""Run a student's function, for checks and widgets alike.
+
+The guard stops an endless loop, notices a call of the reference, and keeps prints and warnings off the page.
+It runs in the student's own process, so it is no defence against deliberate tampering.
+"""
+
+import contextlib
+import dis
+import inspect
+import io
+import linecache
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlcourse import reference
+
+SECONDS = 2.0  # of CPU, so that a busy machine stops nobody
+LINES_BETWEEN_CLOCK_READS = 200
+LIBRARIES = sys.stdlib_module_names | {"gymnasium", "IPython", "ipykernel", "numba", "numpy", "rlcourse", "scipy"}
+
+
+class Outcome(NamedTuple):
+    """A value, or a problem: "not-attempted", "endless-loop", "calls-reference", "error" or a `Halt`'s."""
+
+    value: Any = None
+    problem: str | None = None
+    detail: str = ""
+
+
+class Halt(BaseException):
+    """Ends the student's function with `Halt(problem, detail)`. `except Exception` does not catch it."""
+
+
+def attempt(name: str, answer: Any, work: Callable[[], Any], seconds: float = SECONDS) -> Outcome:
+    """Run `work`, which calls the `answer` to exercise `name`. The reference stands in for earlier exercises."""
+    with stand_ins(name, answer):
+        return guarded(name, answer, work, seconds)
+
+
+def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float = SECONDS) -> Outcome:
+    """`attempt`, with the student's own earlier functions."""
+    if is_unattempted(answer):
+        return Outcome(problem="not-attempted")
+    watch = _Watch(frozenset(earlier(name)), seconds)
+    try:
+        with _quiet(), watch:
+            outcome = Outcome(work())
+    except KeyboardInterrupt:
+        raise
+    except Halt as halt:
+        outcome = Outcome(None, halt.args[0], "\n".join(filter(None, [halt.args[1], _students_line(halt)])))
+    except BaseException as error:
+        summary = f"{type(error).__name__}: {error}"[:500].rstrip(": ")
+        outcome = Outcome(None, "error", "\n".join(filter(None, [summary, _students_line(error)])))
+    if watch.borrowed:
+        return Outcome(None, "calls-reference", f"It calls reference.{watch.borrowed}.")
+    return outcome
+
+
+def is_unattempted(answer: Any) -> bool:
+    """Whether `answer` is still a stub: None, "", or a function that holds only `raise NotImplementedError`."""
+    if not inspect.isfunction(answer):
+        return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
+    code = answer.__code__
+    if inspect.unwrap(answer) is not answer or set(code.co_names) - {"NotImplementedError"}:
+        return False
+    steps = list(dis.get_instructions(code))
+    uses_variables = any("FAST" in step.opname or "DEREF" in step.opname for step in steps)
+    constants = {repr(step.argval) for step in steps if "CONST" in step.opname or "SMALL_INT" in step.opname}
+    return not uses_variables and (bool(code.co_names) or constants <= {"None"})
+
+
+def earlier(name: str) -> dict[str, Callable[..., Any]]:
+    """The bare reference functions that are taught before `name`; all of them if it is not one."""
+    functions = {}
+    for other, function in vars(reference).items():
+        if other == name:
+            break
+        if hasattr(function, "__wrapped__"):
+            functions[other] = function.__wrapped__
+    return functions
+
+
+@contextlib.contextmanager
+def stand_ins(name: str, answer: Any) -> Iterator[bool]:
+    """Put the reference in place of the student's earlier functions, and say whether there are any."""
+    namespace = getattr(inspect.unwrap(answer), "__globals__", {}) if callable(answer) else {}
+    ours = str(namespace.get("__name__")).startswith("rlcourse.")
+    swaps = {
+        other: function
+        for other, function in earlier(name).items()
+        if not ours and callable(namespace.get(other)) and namespace[other] is not answer
+    }
+    own = {other: namespace[other] for other in swaps}
+    namespace.update(swaps)
+    try:
+        yield bool(swaps)
+    finally:
+        namespace.update(own)
+
+
+class _Watch:
+    """Follows the student's lines through `sys.settrace`."""
+
+    def __init__(self, allowed: frozenset[str], seconds: float) -> None:
+        self.allowed = allowed
+        self.seconds = seconds
+        self.borrowed = ""
+        self.active = False
+        self.countdown = LINES_BETWEEN_CLOCK_READS
+        self.kinds: dict[Any, str] = {}
+
+    def __enter__(self) -> None:
+        self.previous = sys.gettrace()
+        self.deadline = time.thread_time() + self.seconds
+        self.active = True
+        sys.settrace(self.on_call)
+
+    def __exit__(self, *_: object) -> None:
+        self.active = False
+        sys.settrace(self.previous)
+
+    def kind(self, frame: FrameType) -> str:
+        module = frame.f_globals.get("__name__")
+        if module not in self.kinds:
+            package = str(module).partition(".")[0]
+            is_lesson = str(module).startswith("rlcourse.reference.") and module != reference.checked.__module__
+            self.kinds[module] = "reference" if is_lesson else "library" if package in LIBRARIES else "student"
+        return self.kinds[module]
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        kind = self.kind(frame)
+        if kind == "student":
+            return self.on_line
+        is_forbidden = kind == "reference" and frame.f_code.co_name not in self.allowed
+        if is_forbidden and frame.f_back and self.kind(frame.f_back) != "reference":
+            self.borrowed = frame.f_code.co_name
+        return None
+
+    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.countdown -= 1
+        if self.countdown <= 0 and self.active:
+            if time.thread_time() > self.deadline:
+                raise _OutOfTime(self, frame)
+            self.countdown = LINES_BETWEEN_CLOCK_READS
+        return self.on_line
+
+
+class _OutOfTime(Halt):
+    """Python drops a tracer that raises. If a bare `except` swallows this, its disposal sets the tracer again."""
+
+    def __init__(self, watch: _Watch, frame: FrameType) -> None:
+        super().__init__("endless-loop", f"It was still running after {watch.seconds:g} s, and was stopped.")
+        self.watch, self.frame = watch, frame
+
+    def __del__(self) -> None:
+        if self.watch.active:
+            self.frame.f_trace = self.watch.on_line
+            sys.settrace(self.watch.on_call)
+
+
+class _Discard(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    with (
+        contextlib.redirect_stdout(_Discard()),
+        contextlib.redirect_stderr(_Discard()),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        yield
+
+
+def _students_line(error: BaseException) -> str:
+    """The innermost line of the traceback that the student wrote."""
+    places = [
+        (frame.f_code, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in LIBRARIES
+    ]
+    if not places:
+        return ""
+    code, line = places[-1]
+    text = linecache.getline(code.co_filename, line or 0).strip()[:200]
+    return f"in {code.co_name}, line {line}" + (f":  {text}" if text else "")

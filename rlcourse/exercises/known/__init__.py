@@ -1,0 +1,1 @@
+"""The mistakes that each lesson's checks can name."""
