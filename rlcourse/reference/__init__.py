@@ -7,7 +7,10 @@ from rlcourse.reference import action_values, averages, models, monte_carlo, pla
 from rlcourse.reference.arguments import checked
 
 # 00_planning
+q_from_v = checked(planning.q_from_v)
 evaluate_policy = checked(planning.evaluate_policy)
+greedy_policy = checked(planning.greedy_policy)
+policy_iteration = checked(planning.policy_iteration)
 value_iteration = checked(planning.value_iteration)
 
 # 01_ema

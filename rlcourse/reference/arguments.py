@@ -69,6 +69,8 @@ def _transition_table(name: str, value: Any) -> validation.Floats:
 
 def _reward_table(name: str, value: Any, arguments: Arguments) -> validation.Floats:
     R = validation.table(name, value, "state", "action", "next state")
+    if "V" in arguments:
+        validation.shaped("V", arguments["V"], arguments["T"].shape[:1])
     return validation.shaped(name, R, arguments["T"].shape)
 
 
