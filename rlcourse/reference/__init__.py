@@ -20,7 +20,10 @@ ema_weights = checked(averages.ema_weights)
 scheduled_ema = checked(averages.scheduled_ema)
 
 # 02_model_based
+collect_episodes = checked(models.collect_episodes)
 estimate_model = checked(models.estimate_model)
+plan_from_experience = checked(models.plan_from_experience)
+plan_for_goal = checked(models.plan_for_goal)
 
 # 03_monte_carlo
 discounted_returns = checked(monte_carlo.discounted_returns)
@@ -34,7 +37,12 @@ td0 = checked(td.td0)
 batch_td = checked(td.batch_td)
 
 # 05_td_lambda
+n_step_return = checked(traces.n_step_return)
+n_step_td = checked(traces.n_step_td)
+lambda_return = checked(traces.lambda_return)
+offline_lambda_return = checked(traces.offline_lambda_return)
 td_lambda = checked(traces.td_lambda)
+true_online_td_lambda = checked(traces.true_online_td_lambda)
 
 # 06_q_learning
 epsilon_greedy = checked(action_values.epsilon_greedy)

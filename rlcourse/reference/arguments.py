@@ -131,6 +131,8 @@ RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
     "T": _alone(_transition_table),
     "R": _reward_table,
     "policy": _policy,
+    "goal": lambda name, value, arguments: validation.index(name, value, len(arguments["T"])),
+    "living_reward": _alone(validation.number),
     "step": _step,
     **dict.fromkeys(["episode", "transitions"], _each(_step)),
     "episodes": _each(_each(_step)),

@@ -4,6 +4,7 @@ from rlcourse.worlds.bridge import from_gymnasium
 from rlcourse.worlds.chains import corridor, random_walk
 from rlcourse.worlds.exact import Diverges
 from rlcourse.worlds.grids import GridWorld, cliff, four_by_three, gridworld
+from rlcourse.worlds.hallway import hallway
 from rlcourse.worlds.step import Episode, Step
 from rlcourse.worlds.world import World
 
@@ -18,5 +19,6 @@ __all__ = [
     "four_by_three",
     "from_gymnasium",
     "gridworld",
+    "hallway",
     "random_walk",
 ]
