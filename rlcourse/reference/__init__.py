@@ -26,6 +26,7 @@ plan_from_experience = checked(models.plan_from_experience)
 plan_for_goal = checked(models.plan_for_goal)
 
 # 03_monte_carlo
+estimate_pi = checked(monte_carlo.estimate_pi)
 discounted_returns = checked(monte_carlo.discounted_returns)
 first_visit_mc = checked(monte_carlo.first_visit_mc, finished=True)
 every_visit_mc = checked(monte_carlo.every_visit_mc, finished=True)
@@ -45,6 +46,8 @@ td_lambda = checked(traces.td_lambda)
 true_online_td_lambda = checked(traces.true_online_td_lambda)
 
 # 06_q_learning
+q_iteration = checked(action_values.q_iteration)
 epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning_update = checked(action_values.q_learning_update, updates="Q")
 q_learning = checked(action_values.q_learning)
+sarsa = checked(action_values.sarsa)
