@@ -27,6 +27,8 @@ def plain(value: Any) -> Any:
     def convert(value: Any, depth: int) -> Any:
         nonlocal room
         room -= 1
+        if type(value) is float and room >= 0:
+            return value
         if room < 0 or depth > MAX_DEPTH or (isinstance(value, np.ndarray) and value.size > room):
             raise Misshapen(f"more than {MAX_ITEMS:,} numbers, or lists nested more than {MAX_DEPTH} deep")
         if isinstance(value, np.ndarray | np.generic):

@@ -12,3 +12,9 @@ def seeds(request):
     """The public seed, and some like those that a course's secret gives."""
     rng = random.Random(request.node.name)
     return [0, *(rng.getrandbits(63) for _ in range(request.config.getoption("--seeds")))]
+
+
+@pytest.fixture
+def short_patience(monkeypatch):
+    """For answers that are known to be wrong, some of which loop for ever."""
+    monkeypatch.setattr("rlcourse.exercises.guard.SECONDS", 0.25)

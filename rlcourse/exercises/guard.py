@@ -23,6 +23,7 @@ from rlcourse import reference
 
 SECONDS = 2.0  # of CPU, so that a busy machine stops nobody
 LINES_BETWEEN_CLOCK_READS = 200
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
 LIBRARIES = sys.stdlib_module_names | {"gymnasium", "IPython", "ipykernel", "numba", "numpy", "rlcourse", "scipy"}
 
 
@@ -44,11 +45,11 @@ def attempt(name: str, answer: Any, work: Callable[[], Any], seconds: float = SE
         return guarded(name, answer, work, seconds)
 
 
-def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float = SECONDS) -> Outcome:
+def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float | None = None) -> Outcome:
     """`attempt`, with the student's own earlier functions."""
     if is_unattempted(answer):
         return Outcome(problem="not-attempted")
-    watch = _Watch(frozenset(earlier(name)), seconds)
+    watch = _Watch(frozenset(earlier(name)), SECONDS if seconds is None else seconds)
     try:
         with _quiet(), watch:
             outcome = Outcome(work())
@@ -138,6 +139,7 @@ class _Watch:
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         kind = self.kind(frame)
         if kind == "student":
+            frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
             return self.on_line
         is_forbidden = kind == "reference" and frame.f_code.co_name not in self.allowed
         if is_forbidden and frame.f_back and self.kind(frame.f_back) != "reference":

@@ -1,20 +1,13 @@
 """The catalogue against itself: every known mistake fails, under its own name, whatever the seed."""
 
 import inspect
-import json
 from collections import Counter
 
 import pytest
 
-from rlcourse.exercises import EXERCISES, guard
-from rlcourse.exercises.coding import Coding
+from rlcourse.exercises import guard
 from rlcourse.exercises.mistakes import Edit, Raises, edited
-
-CODING = [exercise for exercise in EXERCISES.values() if isinstance(exercise, Coding)]
-
-
-def verdict(exercise, answer, seed):
-    return exercise.judge(json.loads(json.dumps(exercise.observe(answer, seed))), seed)
+from tests.exercises.judging import CODING, verdict
 
 
 @pytest.fixture
