@@ -8,7 +8,7 @@ from pathlib import Path
 import rlcourse
 
 PACKAGE = Path(rlcourse.__file__).parent
-LAYERS = ["validation", "call_graph", "results", "worlds", "reference", "experiments", "drawing", "notebook", "exercises", "widgets"]
+LAYERS = [
     "validation",
     "call_graph",
     "results",
