@@ -1,0 +1,261 @@
+"""Known mistakes in planning on an estimated model, for its own rewards or for a new goal."""
+
+from rlcourse.exercises.known import backups, models, policies
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises
+
+SOLVE = "V = value_iteration(T, R, gamma)"
+Q = "q_from_v(T, R, V, gamma)"
+GREEDY = f"return greedy_policy({Q})"
+FLAT = "[step for episode in episodes for step in episode]"
+T_CHANGED = "It changed the T that it was given."
+
+
+def returns(*results: str) -> list[Edit]:
+    return [Edit(GREEDY, f"Q = {Q}\nreturn {result}") for result in results]
+
+
+def greedy_on(*tables: str) -> list[Edit]:
+    """Sharing ties, or giving them to the first action."""
+    forms = "greedy_policy({})", "np.eye(T.shape[1])[np.argmax({}, axis=1)]"
+    return returns(*(form.format(table) for table in tables for form in forms))
+
+
+def steps_are(*sequences: str) -> list[Edit]:
+    return [Edit(FLAT, sequence) for sequence in sequences]
+
+
+RANDOM_VALUES = Mistake(
+    "average-not-max",
+    "averages over a state's actions",
+    "That is the value of acting at random. The planner is free to take the best action in every state.",
+    Edit(".max(axis=1), np.zeros", ".mean(axis=1), np.zeros"),
+    section="Planning on the estimate",
+)
+NO_FUTURE = Mistake(
+    "no-future",
+    "goes by the immediate reward alone",
+    "Q adds the discounted value of where each action leads, and those values must come from value iteration.",
+    *greedy_on("q_from_v(T, R, V, 0)"),
+    section="Planning on the estimate",
+)
+CUT_DROPPED = Mistake(
+    "cut-episodes-dropped",
+    "throws away an episode that was cut off, or its last step",
+    "Those steps really happened, and are as good evidence as any.",
+    *steps_are(
+        f"{FLAT[:-1]} if episode[-1].terminated]",
+        "[step for episode in episodes for step in (episode if episode[-1].terminated else episode[:-1])]",
+    ),
+    section="Count and divide",
+)
+
+PLANNING = [
+    policies.NOT_A_TABLE.shown_by(*returns("Q.argmax(axis=1)")),
+    Mistake(
+        "values-not-policy",
+        "returns values, not a policy",
+        "The statement asks for the table of probabilities that is greedy on those values.",
+        *returns("V", "Q"),
+    ),
+    Mistake(
+        "greedy-on-v",
+        "hands V to a function that needs Q",
+        "V says which states are good, not which actions. Look one step ahead with the model first.",
+        Raises(r"^ValueError: Q must be indexed"),
+    ),
+    Mistake(
+        "not-greedy",
+        "gives every action the same probability",
+        "That is the policy that collected the data. Planning should improve on it.",
+        *returns("np.full(Q.shape, 1 / Q.shape[1])"),
+    ),
+    policies.TIES_UNSHARED.shown_by(*returns("1.0 * (greedy_policy(Q) > 0)")),
+    policies.WORST.shown_by(*greedy_on("-Q")),
+    RANDOM_VALUES,
+    Mistake(
+        "too-few-sweeps",
+        "looks only a few steps ahead",
+        "Value iteration must go on until it settles, or a distant reward never reaches the states before it.",
+        *(
+            Edit(SOLVE, f"V = np.zeros(len(T))\nfor _ in range({sweeps}): V = {Q}.max(axis=1)")
+            for sweeps in (1, 2, 3, 5)
+        ),
+    ),
+    backups.NO_DISCOUNT.shown_by(
+        *greedy_on("q_from_v(T, R, V, 1)"), Edit("return plan(T, R, gamma)", "return plan(T, R, 1)")
+    ),
+    Mistake(
+        "gamma-ignored",
+        "plans with a discount of its own",
+        "The best policy depends on the discount, so pass on the `gamma` that you are given.",
+        *(Edit("return plan(T, R, gamma)", f"return plan(T, R, {gamma})") for gamma in (0.9, 0.95, 0.99)),
+    ),
+    backups.NO_REWARD.shown_by(*greedy_on("T @ V")),
+    Mistake(
+        "untried-actions-barred",
+        "rules out the actions that were never tried",
+        "That can be a sensible choice, but here the model is used as it comes: such an action is worth 0.",
+        *greedy_on("np.where(T.any(axis=2), Q, -1e9)"),
+    ),
+    Mistake(
+        "not-in-this-notebook",
+        "calls a function that this notebook has not defined",
+        "Each notebook starts afresh. Those of lesson 00 are in `reference`, so put `reference.` before the name.",
+        Raises(r"^NameError: name '(value_iteration|q_from_v|greedy_policy|policy_iteration)'"),
+    ),
+    Mistake(
+        "tables-swapped",
+        "passes on a T that does not hold probabilities",
+        "The order is T, then R. And each row of T must add up to 1, or be all zeros.",
+        Raises(r"^ValueError: T(\[.*\])? (holds|sums to)"),
+    ),
+]
+
+PLAN_FROM_EXPERIENCE = [
+    *PLANNING,
+    NO_FUTURE.also(*greedy_on("R.sum(axis=2)")),
+    Mistake(
+        "episodes-not-flattened",
+        "passes on whole episodes where single steps are needed",
+        "`estimate_model` takes one flat list, with the steps of all the episodes in it.",
+        Raises(r"^ValueError: transitions\[\d+\]( must be a Step|: state)"),
+        Raises(r"^AttributeError: 'list' object has no attribute '(state|action|reward|next_state)'"),
+        Raises(r"^ValueError: not enough values to unpack \(expected 5"),
+    ),
+    Mistake(
+        "one-episode-only",
+        "estimates the model from only one episode",
+        "The steps of all the episodes go into one model.",
+        *steps_are("episodes[0]", "episodes[-1]"),
+    ),
+    Mistake(
+        "one-step-only",
+        "takes only one step from each episode",
+        "Every step is evidence. Check the indentation.",
+        *steps_are("[episode[0] for episode in episodes]", "[episode[-1] for episode in episodes]"),
+    ),
+    CUT_DROPPED,
+    Mistake(
+        "last-step-skipped",
+        "leaves out the last step of an episode",
+        "That step is as good as any other, and often the only one with a reward.",
+        *steps_are(f"{FLAT[:-1]}[:-1]]", f"{FLAT[:-1]} if not step.terminated]"),
+    ),
+    Mistake(
+        "repeats-counted-once",
+        "counts a step once however often it happened",
+        "The repeats are the evidence for the probabilities. A set drops them.",
+        *steps_are(f"set({FLAT})"),
+    ),
+    Mistake(
+        "copies-the-data",
+        "repeats the choices that were made in the data",
+        "How often an action was taken says nothing about how good it is.",
+        Edit(
+            "return plan(T, R, gamma)",
+            "tries = np.zeros((n_states, n_actions))\nfor step in transitions: tries[step[:2]] += 1\n"
+            "return greedy_policy(tries)",
+        ),
+    ),
+    models.SUM_OF_REWARDS,
+    models.LATEST_REWARD,
+]
+
+ENDS = "T[goal] = 0"
+LIVING = "np.full(T.shape, living_reward)"
+PRIZE = "R[:, :, goal] += 1"
+
+PLAN_FOR_GOAL = [
+    Mistake(
+        "model-overwritten",
+        "writes into the caller's T",
+        "The next task would then meet a dead end at this goal. Giving an array a second name does not copy it.",
+        Raises(f"^{T_CHANGED}"),
+    ),
+    Mistake(
+        "goal-not-terminal",
+        "lets the episode go on after the goal",
+        "The planner then counts on rewards that never come. A terminal state has no way on, not even back to itself.",
+        Edit(ENDS, "pass"),
+        Edit(ENDS, f"{ENDS}\nT[goal, :, goal] = 1"),
+        Edit(ENDS, "pass", PRIZE, f"{PRIZE}\nR[goal] = 0"),
+        Edit(ENDS, f"{ENDS}\nT[goal, :, goal] = 1", PRIZE, f"{PRIZE}\nR[goal] = living_reward"),
+    ),
+    Mistake(
+        "prize-never-paid",
+        "never pays the 1 for arriving in the goal",
+        "The last axis of R says where a step arrives. The first says where it starts, and no step starts in the goal.",
+        Edit(PRIZE, "pass"),
+    ),
+    Mistake(
+        "prize-on-wrong-axis",
+        "pays the 1 for something other than arriving in the goal",
+        "R is indexed [state, action, next state], and arriving is the last of those.",
+        Edit(ENDS, "pass", PRIZE, "R[goal] += 1"),
+        Edit(ENDS, "pass", PRIZE, "R[goal] = 1"),
+    ),
+    Mistake(
+        "goal-taken-for-action",
+        "puts the goal on the axis of the actions",
+        "T and R have three axes: the state that a step leaves, its action, and the state where it arrives.",
+        Edit(PRIZE, "R[:, goal] += 1"),
+        Edit(PRIZE, "R[:, goal] = 1"),
+        Edit(ENDS, "T[:, goal] = 0"),
+    ),
+    Mistake(
+        "way-in-removed",
+        "removes the steps that lead into the goal",
+        "It is the steps that leave the goal that can no longer happen.",
+        Edit(ENDS, "T[:, :, goal] = 0"),
+        Edit(ENDS, f"{ENDS}\nT[:, :, goal] = 0"),
+    ),
+    Mistake(
+        "prize-replaces-living-reward",
+        "pays just 1 for the step into the goal",
+        "That step is a step like any other, so the 1 comes on top of the living reward.",
+        Edit(PRIZE, "R[:, :, goal] = 1"),
+    ),
+    Mistake(
+        "prize-too-large",
+        "pays more than 1 for reaching the goal",
+        "Its size matters: the planner weighs it against the living reward.",
+        *(Edit(PRIZE, f"R[:, :, goal] += {prize}") for prize in (10, 100)),
+    ),
+    Mistake(
+        "prize-discounted",
+        "pays the 1 a step late",
+        "It is a part of the reward for arriving, not a value of the goal. A terminal state is worth 0.",
+        Edit("return plan(T, R, gamma)", "R[:, :, goal] += gamma - 1\nreturn plan(T, R, gamma)"),
+    ),
+    Mistake(
+        "living-reward-ignored",
+        "leaves out the living reward",
+        "Every step pays it, and it can change which way is best. An integer array would round it to 0.",
+        Edit(LIVING, "np.zeros(T.shape)"),
+        Edit(LIVING, "np.zeros(T.shape)", PRIZE, "R[:, :, goal] = 1 + living_reward"),
+        Edit(LIVING, "np.full(T.shape, int(living_reward))"),
+    ),
+    Mistake(
+        "living-reward-sign",
+        "changes the sign of the living reward",
+        "It is a reward, to be added as it is. A cost is already negative.",
+        Edit(LIVING, "np.full(T.shape, -living_reward)"),
+        Edit(LIVING, "np.full(T.shape, -abs(living_reward))"),
+    ),
+    Mistake(
+        "rewards-weighted-twice",
+        "multiplies the rewards by the probabilities",
+        "R holds what a step pays when it happens. The backup does the weighting.",
+        Edit(LIVING, "T * living_reward"),
+        Edit(PRIZE, f"{PRIZE}\nR = R * T"),
+        Edit(PRIZE, "R[:, :, goal] += T[:, :, goal]"),
+    ),
+    Mistake(
+        "reward-table-shape",
+        "builds an R of another shape than T",
+        "R has an entry for each state, action and next state.",
+        Raises(r"^ValueError: R must (be indexed|have shape)"),
+    ),
+    *PLANNING,
+    NO_FUTURE,
+]
