@@ -1,24 +1,34 @@
 """Small worlds to learn in. Each is a Gymnasium environment that also knows its exact values."""
 
+from rlcourse.worlds.blackjack import Blackjack, blackjack
 from rlcourse.worlds.bridge import from_gymnasium
 from rlcourse.worlds.chains import corridor, random_walk
 from rlcourse.worlds.exact import Diverges
 from rlcourse.worlds.grids import GridWorld, cliff, four_by_three, gridworld
 from rlcourse.worlds.hallway import hallway
+from rlcourse.worlds.planning_grids import ledge, two_corners
+from rlcourse.worlds.pond import pond
+from rlcourse.worlds.slope import icy_slope
 from rlcourse.worlds.step import Episode, Step
 from rlcourse.worlds.world import World
 
 __all__ = [
+    "Blackjack",
     "Diverges",
     "Episode",
     "GridWorld",
     "Step",
     "World",
+    "blackjack",
     "cliff",
     "corridor",
     "four_by_three",
     "from_gymnasium",
     "gridworld",
+    "icy_slope",
     "hallway",
+    "ledge",
+    "pond",
     "random_walk",
+    "two_corners",
 ]
