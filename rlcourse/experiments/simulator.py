@@ -15,7 +15,9 @@ from rlcourse.worlds.outcomes import Records, draw
 STEP = np.dtype(
     [("state", "i8"), ("action", "i8"), ("reward", "f8"), ("next_state", "i8"), ("terminated", "?")], align=True
 )
-PROGRESS = np.dtype([("state", "i8"), ("steps", "i8"), ("total", "f8"), ("episodes", "i8"), ("cuts", "i8")])
+PROGRESS = np.dtype(
+    [("state", "i8"), ("steps", "i8"), ("limit", "i8"), ("total", "f8"), ("episodes", "i8"), ("cuts", "i8")]
+)
 
 
 class Space(NamedTuple):
@@ -43,7 +45,7 @@ def simulator(world: World, rng: Generator, n_returns: int = 0) -> Simulator:
 def reset(env: Simulator) -> tuple[int, None]:
     now = env.progress[0]
     now["state"] = env.starts[draw(env.starts, 0, len(env.starts), env.rng)]["next_state"]
-    now["steps"] = 0
+    now["limit"] = now["steps"] + env.max_steps
     now["total"] = 0.0
     return now["state"], None
 
@@ -55,7 +57,7 @@ def step(env: Simulator, action: int) -> tuple[int, float, bool, bool, None]:
     now["state"] = outcome["next_state"]
     now["steps"] += 1
     now["total"] += outcome["reward"]
-    truncated = not outcome["terminated"] and now["steps"] >= env.max_steps
+    truncated = not outcome["terminated"] and now["steps"] >= now["limit"]
     if truncated:
         now["cuts"] += 1
     if (outcome["terminated"] or truncated) and now["episodes"] < len(env.returns):
