@@ -1,0 +1,308 @@
+"""Known mistakes in the n-step return, which hold for every function that calls it."""
+
+from rlcourse.call_graph import Function
+from rlcourse.exercises.known import td, td_error, updates
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version, edited
+
+WINDOW = "window = episode[t : t + n]"
+REWARD = "gamma**k * step.reward"
+DISCOUNT = "gamma ** len(window)"
+FUTURE = "value_after(V, window[-1])"
+RETURN = f"return rewards + {DISCOUNT} * {FUTURE}"
+NAMED = Edit(WINDOW, f"T = len(episode)\n{WINDOW}")
+
+
+def through(form: Function, *versions: Version) -> list[Version]:
+    """The versions, with each edit made to `form`: another way of writing the exercise's function."""
+
+    def variant(edit: Edit) -> Function:
+        return lambda *arguments: edited(form, edit)(*arguments)
+
+    return [variant(version) if isinstance(version, Edit) else version for version in versions]
+
+
+def each(old: str, *news: str) -> list[Edit]:
+    """One edit for each replacement, which may use the episode's length `T`."""
+    return [NAMED + Edit(old, f"({new})") for new in news]
+
+
+def rewards_from(*slices: str) -> list[Edit]:
+    """Rewards from another slice of the episode, with the right bootstrap."""
+    return [NAMED + Edit("enumerate(window)", f"enumerate(episode[{where}])") for where in slices]
+
+
+def window_is(*slices: str) -> list[Edit]:
+    """Rewards and bootstrap from another slice. If that is empty, the return is 0."""
+    return [Edit(WINDOW, f"window = episode[{where}]\nif not window: return 0.0") for where in slices]
+
+
+def end_is(*formulas: str) -> list[Edit]:
+    """A window that stops before another step, and bootstraps from the one before that even if it is empty."""
+    ends = (Edit(WINDOW, f"end = {formula}\nwindow = episode[t:end]") for formula in formulas)
+    return [NAMED + end + Edit("window[-1]", "episode[end - 1]") for end in ends]
+
+
+def return_is(*formulas: str) -> list[Edit]:
+    """The return by other formulas in the discounted `rewards` and `tail`."""
+    return [NAMED + Edit(RETURN, f"tail = {DISCOUNT} * {FUTURE}\nreturn {formula}") for formula in formulas]
+
+
+def future_if(*conditions: str) -> list[Edit]:
+    """Bootstrapping that something other than the last step's flag decides."""
+    return each(FUTURE, *(f"V[window[-1].next_state] if {condition} else 0.0" for condition in conditions))
+
+
+CUT_AS_END = td.CUT_AS_END.shown_by(*future_if("t + n < T"))
+BOOTSTRAP_DISCOUNT = Mistake(
+    "bootstrap-discount",
+    "discounts the final estimate by the wrong power of γ",
+    "That estimate lies beyond all the rewards in the window, so it gets one factor of γ for each of them.",
+    *each(DISCOUNT, "gamma", "1", "gamma ** (len(window) - 1)", "gamma ** (len(window) + 1)", "gamma * len(window)"),
+)
+WINDOW_TOO_LONG = Mistake(
+    "window-too-long",
+    "takes n + 1 steps",
+    "An n-step return holds n rewards: with n = 1 it is the TD target.",
+    *window_is("t : t + n + 1"),
+    *rewards_from("t : t + n + 1"),
+)
+STARTS_LATE = Mistake(
+    "window-starts-late",
+    "starts one step late",
+    "The textbook's R(t+1) is the reward of step t: a Step holds the reward that followed its own action.",
+    *window_is("t + 1 : t + n + 1"),
+    *rewards_from("t + 1 : t + n + 1", "t + 1 : t + n"),
+    Edit(REWARD, f"{REWARD} * (k > 0)"),
+    Edit(WINDOW, "window = episode[t + 1 : t + n + 1]\nif not window: return value_after(V, episode[-1])"),
+)
+T_IGNORED = Mistake(
+    "t-ignored",
+    "starts from the beginning of the episode, whatever t is",
+    "The return from step t leaves out all that came before it.",
+)
+PAST_THE_END = Mistake(
+    "runs-past-the-end",
+    "reads beyond the last step of the episode",
+    "Near the end there are fewer than n steps left. And the state after a step is in that step's own `next_state`.",
+    Raises(r"^IndexError: list index out of range.*(episode|ep|steps|rewards|states)\["),
+)
+POWER_BRACKETS = Mistake(
+    "brackets-missing",
+    "lacks the brackets round a difference",
+    "Python works out a power first, then products, and subtracts last.",
+)
+CARET = Mistake(
+    "caret-for-power",
+    "uses ^ for a power",
+    "In Python ^ is exclusive or, and a power is written with two stars.",
+    Raises(r"^TypeError: (unsupported operand type\(s\) for \^|ufunc 'bitwise_xor')"),
+)
+EMPTY_WINDOW = Mistake(
+    "empty-window",
+    "asks `n_step_return` for a return of no steps",
+    "The shortest return has n = 1, and t must be the number of a step. Check your ranges, and the order of t and n.",
+    Raises(r"^(IndexError: list index|ValueError: [nt] |ZeroDivisionError: 0.0 cannot).*n_step_return\("),
+)
+
+RETURN_MISTAKES = [
+    td_error.BOOTSTRAPS_AFTER_END.shown_by(*td_error.BOOTSTRAPS_AFTER_END.versions),
+    CUT_AS_END,
+    td_error.FLAG_INVERTED,
+    td_error.END_BY_STATE,
+    Mistake(
+        "flag-of-wrong-step",
+        "reads `terminated` from the wrong step",
+        "What counts is whether the last step of the window ended the episode.",
+        *future_if("not episode[-1].terminated", "not episode[t].terminated"),
+    ),
+    Mistake(
+        "no-bootstrap",
+        "adds up the rewards and stops there",
+        "Unless the episode has ended, the estimate for the state that the window reaches stands in for the rest.",
+        *return_is("rewards"),
+    ),
+    td_error.NO_DISCOUNT.shown_by(Edit(REWARD, "step.reward"), Edit(REWARD, "step.reward", DISCOUNT, "1")),
+    BOOTSTRAP_DISCOUNT,
+    Mistake(
+        "discount-from-episode-start",
+        "counts the powers of γ from the start of the episode",
+        "The delay is measured from step t, whose own reward counts in full.",
+        Edit("gamma**k", "gamma ** (t + k)"),
+        Edit(DISCOUNT, "gamma ** (t + len(window))"),
+        Edit("gamma**k", "gamma ** (t + k)", DISCOUNT, "gamma ** (t + len(window))"),
+    ),
+    Mistake(
+        "reward-discount",
+        "discounts the rewards by the wrong powers of γ",
+        "The first reward counts in full, and each later one γ times less than the one before.",
+        *each("gamma**k", "gamma ** (k + 1)", "gamma ** (k - 1)", "gamma", "gamma * k", "gamma if k else 1"),
+        *each("gamma**k", "gamma**n"),
+        Edit("gamma**k", "gamma ** (k + 1)", DISCOUNT, "gamma ** (len(window) + 1)"),
+        Edit("gamma**k", "gamma", DISCOUNT, "gamma"),
+        Edit("gamma**k", "gamma ** min(k, 1)", DISCOUNT, "gamma"),
+        Edit(REWARD, "(gamma * step.reward) ** k"),
+    ),
+    Mistake(
+        "discounts-reversed",
+        "discounts the earliest reward most",
+        "Multiplying the running total by γ shrinks what is already in it, so that only works going backwards in time.",
+        Edit("enumerate(window)", "enumerate(window[::-1])"),
+    ),
+    STARTS_LATE,
+    Mistake(
+        "wrong-rewards",
+        "takes its rewards from the wrong steps",
+        "The window begins with the reward of step t, and moves on by one step for each further reward.",
+        *each("step.reward", "episode[t].reward", "episode[t + k - 1].reward"),
+    ),
+    Mistake(
+        "window-too-short",
+        "takes only n − 1 rewards",
+        "An n-step return holds n of them, and a range or a slice already leaves out its upper end.",
+        *rewards_from("t : t + n - 1", "t : min(t + n, T) - 1"),
+        *window_is("t : t + n - 1"),
+        *end_is("min(t + n - 1, T)"),
+        Edit(WINDOW, "window = episode[t : t + n - 1]\nif not window: return V[episode[t].state]"),
+    ),
+    td_error.FINAL_REWARD_LOST.shown_by(*return_is("0.0 if window[-1].terminated else rewards + tail")),
+    Mistake(
+        "last-reward-dropped",
+        "leaves out the reward of the episode's last step",
+        "That reward counts like any other. Only what comes after a terminal step is nothing.",
+        Edit(REWARD, f"{REWARD} * (not step.terminated)"),
+        *rewards_from("t : min(t + n, T - 1)"),
+        *end_is("min(t + n, T - 1)"),
+        *window_is("t : min(t + n, len(episode) - 1)"),
+        Edit(WINDOW, "window = episode[:-1][t : t + n]\nif not window: return V[episode[t].state]"),
+    ),
+    Mistake(
+        "bootstraps-from-wrong-state",
+        "bootstraps from the wrong state",
+        "The estimate takes over where the rewards stop: in the state at which the window's last step arrives.",
+        *td_error.OWN_STATE.versions,
+        *each(
+            FUTURE,
+            "value_after(V, episode[min(t + n, T - 1)])",
+            "value_after(V, episode[-1])",
+            *(
+                f"0.0 if window[-1].terminated else V[{state}]"
+                for state in (
+                    "episode[t].next_state",
+                    "episode[t].state",
+                    "episode[-1].next_state",
+                    "episode[min(t + n, T - 1)].next_state",
+                    "episode[min(t + n, T - 1)].state",
+                )
+            ),
+        ),
+    ),
+    Mistake(
+        "time-used-as-state",
+        "looks up a time step in V",
+        "V is indexed by state. Find the state that the agent had reached at that time.",
+        *each(FUTURE, *(f"0.0 if window[-1].terminated else V[t + {steps}]" for steps in ("n", "len(window)"))),
+    ),
+    td_error.STATE_AS_VALUE.shown_by(Edit("else V[step.next_state]", "else step.next_state")),
+    Mistake(
+        "bootstraps-at-every-step",
+        "adds an estimate after every reward",
+        "One estimate stands for the whole of the rest, so it is added once, after the last reward.",
+        *return_is(
+            *(
+                f"rewards + sum(gamma ** {power} * value_after(V, s) for k, s in enumerate(window))"
+                for power in ("(k + 1)", "len(window)")
+            )
+        ),
+    ),
+    Mistake(
+        "sum-overwritten",
+        "loses some of the rewards that it has passed",
+        "Every term must be added to the total, not put in its place.",
+        Edit(REWARD, f"{REWARD} * (k == len(window) - 1)"),
+        *return_is("rewards if window[-1].terminated else tail", "tail"),
+    ),
+    POWER_BRACKETS.shown_by(
+        Edit(REWARD, "gamma ** (t + k) - t * step.reward"),
+        *each(f"{DISCOUNT} * {FUTURE}", f"0.0 if window[-1].terminated else gamma ** (t + len(window)) - t * {FUTURE}"),
+    ),
+    td_error.MISPLACED_DISCOUNT.shown_by(*return_is(f"{DISCOUNT} * rewards + tail")),
+    td_error.TERM_SIGN.shown_by(*return_is("rewards - tail")),
+    Mistake(
+        "action-for-reward",
+        "uses the action in place of the reward",
+        "A step's fields are state, action, reward, next_state and terminated, in that order.",
+        Edit("step.reward", "step.action"),
+    ),
+    EMPTY_WINDOW,
+    PAST_THE_END,
+    CARET,
+    td_error.STEP_FIELDS,
+]
+
+# These show only where n is given, and may be more than the steps that are left.
+WINDOW_MISTAKES = [
+    Mistake(
+        "power-does-not-shrink",
+        "discounts the final estimate by γ to the power n even when fewer than n steps were left",
+        "The power counts the rewards that were really taken.",
+        *each(DISCOUNT, "gamma**n"),
+    ),
+    BOOTSTRAP_DISCOUNT.shown_by(*each(DISCOUNT, "gamma ** (n - 1)", "gamma ** (n + 1)", "gamma * n")),
+    CUT_AS_END.shown_by(*future_if("t + n <= T and not window[-1].terminated")),
+    Mistake(
+        "end-guessed-from-length",
+        "decides by counting steps whether to bootstrap",
+        "The count cannot tell an ending from a cut. Only the `terminated` flag of the window's last step can.",
+        *future_if("t + n <= T", "t + n < T - 1"),
+    ),
+    WINDOW_TOO_LONG,
+    Mistake(
+        "n-ignored",
+        "takes the same steps whatever n is",
+        "The window holds n steps, unless the episode stops first. Check where your loop stops, and where it returns.",
+        *window_is("t:", "t : t + 1"),
+        *rewards_from("t:", "t : t + 1"),
+        *return_is("episode[t].reward"),
+    ),
+    Mistake(
+        "window-ends-at-n",
+        "ends the window at step n of the episode",
+        "The n steps are counted from step t.",
+        *window_is("t:n"),
+        *rewards_from("t:n"),
+    ),
+    T_IGNORED.shown_by(*window_is(":n", ": t + n"), *rewards_from(":n", ": len(window)")),
+    T_IGNORED.shown_by(Edit("enumerate(window)", "enumerate(episode[: t + len(window)], -t)")),
+]
+SHORT_WINDOW = Mistake(
+    "short-window-dropped",
+    "does nothing when fewer than n steps remain",
+    "The window just shrinks: the last steps of an episode have returns too.",
+)
+
+N_STEP_RETURN = [
+    *RETURN_MISTAKES,
+    *WINDOW_MISTAKES,
+    # These raise an error at the last step, which a function that covers a whole episode always reaches.
+    STARTS_LATE.shown_by(
+        Edit("step.reward", "episode[t + k + 1].reward"),
+        Edit(WINDOW, "window = episode[t + 1 : t + n + 1]"),
+        Edit(WINDOW, "window = episode[t + 1 : t + n + 1]\nif not window: raise UnboundLocalError"),
+    ),
+    WINDOW_TOO_LONG.shown_by(Edit("enumerate(window)", "enumerate([*window, episode[t + len(window)]])")),
+    Mistake(
+        "own-estimate-added",
+        "adds the estimate for the starting state to the return",
+        "The total starts from 0. The only estimate in a return is that of the state where the window ends.",
+        *return_is("V[episode[t].state] + rewards + tail"),
+    ),
+    Mistake(
+        "error-for-return",
+        "subtracts the estimate for the starting state from the return",
+        "A return is a target. The old estimate is subtracted once, in the update.",
+        *return_is("rewards + tail - V[episode[t].state]"),
+    ),
+    SHORT_WINDOW.shown_by(*return_is(*(f"rewards + tail if t + n {fits} T else 0.0" for fits in ("<=", "<")))),
+    updates.ROUNDS.shown_by(*return_is(*(f"round(rewards + tail, {digits})" for digits in (1, 2, 3)))),
+    updates.INTEGER_ARRAY.shown_by(Edit(REWARD, f"int({REWARD})"), Edit("step.reward", "int(step.reward)")),
+]
