@@ -8,6 +8,12 @@ from rlcourse.validation import Floats
 from rlcourse.worlds import Episode
 
 
+def estimate_pi(n_points: int, rng: np.random.Generator) -> float:
+    """The quarter disc covers π/4 of the unit square, so about that share of random points lands in it."""
+    x, y = rng.random((2, n_points))
+    return 4 * float(np.mean(x**2 + y**2 <= 1))
+
+
 def discounted_returns(rewards: Sequence[float], gamma: float) -> Floats:
     """The return from each time step."""
     returns = np.zeros(len(rewards))
@@ -19,7 +25,7 @@ def discounted_returns(rewards: Sequence[float], gamma: float) -> Floats:
 
 
 def average_returns(episodes: Sequence[Episode], V: Floats, counts: Floats, gamma: float, every: bool) -> Floats:
-    """Fold more returns into V, the means of `counts` returns so far: of every visit, or of first visits."""
+    """N(S) ← N(S) + 1 and V(S) ← V(S) + (G − V(S)) / N(S), for `every` visit or only an episode's first."""
     for episode in episodes:
         returns = discounted_returns([step.reward for step in episode], gamma)
         seen = np.zeros(len(V), dtype=np.bool_)
@@ -33,12 +39,12 @@ def average_returns(episodes: Sequence[Episode], V: Floats, counts: Floats, gamm
 
 def first_visit_mc(episodes: Sequence[Episode], n_states: int, gamma: float) -> Floats:
     """The mean return after each episode's first visit to a state."""
-    return average_returns(episodes, np.zeros(n_states), np.zeros(n_states), gamma, False)
+    return average_returns(episodes, np.zeros(n_states), np.zeros(n_states), gamma, every=False)
 
 
 def every_visit_mc(episodes: Sequence[Episode], n_states: int, gamma: float) -> Floats:
     """The mean return after every visit to a state."""
-    return average_returns(episodes, np.zeros(n_states), np.zeros(n_states), gamma, True)
+    return average_returns(episodes, np.zeros(n_states), np.zeros(n_states), gamma, every=True)
 
 
 def constant_alpha_mc(episodes: Sequence[Episode], V: Floats, alpha: float, gamma: float) -> Floats:

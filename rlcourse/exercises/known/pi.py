@@ -1,0 +1,152 @@
+"""Known mistakes in estimating π. Each is known by the distribution of its estimates."""
+
+import numpy as np
+
+from rlcourse.exercises.darts import Darts, Symptom
+from rlcourse.exercises.known import updates
+from rlcourse.exercises.known.returns import CARET
+from rlcourse.exercises.mistakes import Mistake, Raises
+
+
+def shares(*chances: float) -> list[Darts]:
+    return [Darts(share) for share in chances]
+
+
+ESTIMATE_PI = [
+    Mistake(
+        "all-inside",
+        "counts every point as inside",
+        "Points must be able to land in the corner of the square that the disc leaves out, and then fail your test.",
+        *shares(1),
+    ),
+    Mistake(
+        "none-inside",
+        "never counts a point",
+        "Does the count grow when a point is inside, and are the points drawn from the square that holds the disc?",
+        *shares(0),
+    ),
+    Mistake(
+        "n-points-ignored",
+        "is close to π even when it is given a single point",
+        "One point is inside or it is not. Draw exactly `n_points` points, and work from them alone.",
+        Symptom(lambda n, rng: np.pi + rng.normal(0, 0.05), lambda got: np.median(abs(got - np.pi)) < 0.25),
+    ),
+    Mistake(
+        "fixed-number-of-points",
+        "has a fixed number where `n_points` belongs",
+        "The loop and the division must both use the number that you are given.",
+        Darts(points=lambda n: 100),
+        Darts(points=lambda n: 1000),
+        Darts(estimate=lambda hits, n: 4 * hits / 100),
+        Darts(estimate=lambda hits, n: 4 * hits / 1000),
+    ),
+    Mistake(
+        "same-every-time",
+        "gives the same result on every call",
+        "Each call needs fresh random points. Setting a seed inside the function repeats the same ones.",
+        Symptom(lambda n, rng: Darts()(n, np.random.default_rng(0)), lambda got: (got == got[0]).all()),
+    ),
+    Mistake(
+        "share-not-scaled",
+        "does not scale the share of points inside correctly",
+        "That share estimates the area of the quarter disc. How does this area compare with π?",
+        Darts(estimate=lambda hits, n: hits / n),
+        Darts(estimate=lambda hits, n: hits / n / 4),
+        Darts(estimate=lambda hits, n: 2 * hits / n),
+        Darts(estimate=lambda hits, n: 16 * hits / n),
+        Darts(estimate=lambda hits, n: np.pi * hits / n),
+    ),
+    Mistake(
+        "count-not-share",
+        "does not divide by the number of points",
+        "It is the share of points inside that estimates an area, not their number.",
+        Darts(estimate=lambda hits, n: 4 * hits),
+        Darts(estimate=lambda hits, n: hits),
+    ),
+    Mistake(
+        "wrong-ratio",
+        "takes another ratio than the points inside to all the points",
+        "The disc is being compared with the whole square, of which it is a part.",
+        Darts(estimate=lambda hits, n: 4 * hits / (n - hits)),
+        Darts(estimate=lambda hits, n: hits / (n - hits)),
+        Darts(estimate=lambda hits, n: 4 * n / hits),
+    ),
+    Mistake(
+        "off-by-one",
+        "is out by one in the points that it draws, counts or divides by",
+        "Check where your counts start and where your loop stops.",
+        Darts(points=lambda n: n - 1),
+        Darts(points=lambda n: n + 1),
+        Darts(points=lambda n: n + 1, estimate=lambda hits, n: 4 * hits / (n + 1)),
+        Darts(estimate=lambda hits, n: 4 * (hits + 1) / n),
+        Darts(estimate=lambda hits, n: 4 * hits / (n + 1)),
+        Darts(estimate=lambda hits, n: 4 * hits / (n - 1)),
+    ),
+    Mistake(
+        "one-point-reused",
+        "lets a single point decide the whole estimate",
+        "Every one of the points must be drawn afresh, and tested on its own.",
+        Darts(points=lambda n: 1, estimate=lambda hits, n: 4 * hits),
+    ),
+    Mistake(
+        "one-point-counted",
+        "counts at most one point",
+        "The count has to build up over all the points. Check your indentation, and where the count is set.",
+        Darts(points=lambda n: 1),
+        Darts(estimate=lambda hits, n: 4 * np.minimum(hits, 1) / n),
+    ),
+    Mistake(
+        "floor-division",
+        "rounds its result down to a whole number",
+        "Both `//` and `int` drop the fraction.",
+        Darts(estimate=lambda hits, n: 4 * hits // n),
+        Darts(estimate=lambda hits, n: 4 * (hits // n)),
+    ),
+    updates.ROUNDS.shown_by(
+        Darts(estimate=lambda hits, n: np.round(4 * hits / n, 2)),
+        Darts(estimate=lambda hits, n: np.round(4 * hits / n, 3)),
+    ),
+    Mistake(
+        "counts-outside",
+        "counts the points outside the disc",
+        "A point is inside when it is no further than 1 from the centre.",
+        Darts(1 - np.pi / 4, rival=np.pi / 16),
+    ),
+    Mistake(
+        "not-a-circle",
+        "tests against another shape than a circle",
+        "Distance comes from the squares of both coordinates, each squared before they are added.",
+        *shares(1 / 2, 2 / 3, 1 / 8, 7 / 8),  # x + y, x² + y, 2x + 2y; and x + y from -1 to 1
+    ),
+    Mistake(
+        "one-draw-for-both",
+        "uses the same number for both coordinates",
+        "Those points all lie on the diagonal. To cover the square, x and y must be drawn and used separately.",
+        *shares(np.sqrt(1 / 2)),
+    ),
+    Mistake(
+        "whole-coordinates",
+        "draws whole numbers as coordinates",
+        "Those points land only on the corners. A coordinate can be any fraction.",
+        *shares(3 / 4, 1 / 4),
+    ),
+    Mistake(
+        "square-and-disc-mismatched",
+        "finds far too few points inside",
+        "The share is π/4 only if the points are uniform, not bell-shaped, and the disc just fits the square.",
+        *shares(np.pi / 8, np.pi / 16),  # normal draws give 0.393, as does a squared radius of 1/2
+    ),
+    CARET,
+    Mistake(
+        "generator-misused",
+        "asks `rng` for something that it does not have",
+        "It is a numpy `Generator`, whose methods include `random` and `uniform`.",
+        Raises(r"^(AttributeError|TypeError): '[\w.]*Generator' object"),
+    ),
+    Mistake(
+        "if-on-an-array",
+        "puts a whole array of points into one `if`",
+        "An `if` decides one thing. Test the points one at a time, or count the true entries of the array.",
+        Raises("^ValueError: The truth value of an array"),
+    ),
+]
