@@ -51,7 +51,7 @@ def learning_curves(
         if policy is not None or initial != 0:
             raise ValueError("policy and initial are for prediction: a control algorithm sets its own.")
         settings = _settings(signature[2:-1], parameters)
-        return _control(algorithm, world, shape, tuple(settings.values()), world_rng, agent_rng)
+        return _control(algorithm, world, shape, tuple(settings.values()), world_rng, agent_rng)[0]
     if names[:2] not in (["episodes", "V"], ["episodes", "n_states"]):
         raise ValueError(
             "learning_curves needs an algorithm that takes (env, n_episodes, ..., rng), (episodes, V, ...) "
@@ -77,6 +77,14 @@ def learning_curves(
     if getattr(algorithm, "needs_finished_episodes", False) and task.env.progress["cuts"][0]:
         raise ValueError(f"An episode was cut off at {world.max_steps:,} steps, and Monte Carlo needs finished ones.")
     return errors
+
+
+def learned_table(algorithm: Algorithm, world: World, n_episodes: int, seed: int = 0, **parameters: Any) -> Floats:
+    """The Q of a control algorithm: that of the first run of `learning_curves` with this seed."""
+    shape = 1, validation.whole("n_episodes", n_episodes, least=1)
+    settings = _settings(list(inspect.signature(algorithm).parameters.values())[2:-1], parameters)
+    _, Q = _control(algorithm, world, shape, tuple(settings.values()), *_generators(world, seed))
+    return as_array(Q, (world.n_states, world.n_actions))
 
 
 def sample_episodes(world: World, n_episodes: int, seed: int = 0, policy: ArrayLike | None = None) -> list[list[Step]]:
@@ -121,20 +129,21 @@ def _control(
     parameters: Parameters,
     world_rng: Generator,
     agent_rng: Generator,
-) -> Floats:
+) -> tuple[Floats, Any]:
+    """The returns, and the last run's table."""
     size = shape[0] * shape[1]
     if _is_reference(algorithm):
         tables = simulator(world, world_rng, n_returns=size)
-        _compiled(loops.control, algorithm)(tables, *shape, parameters, agent_rng)
-        return tables.returns.reshape(shape)
+        Q = _compiled(loops.control, algorithm)(tables, *shape, parameters, agent_rng)
+        return tables.returns.reshape(shape), Q
     env = copy.copy(world)
     env.np_random = world_rng
     env.action_space = gymnasium.spaces.Discrete(world.n_actions, seed=agent_rng.spawn(1)[0])
     recorder = gymnasium.wrappers.RecordEpisodeStatistics(env, buffer_length=size + 1)
-    loops.control(algorithm, recorder, *shape, parameters, agent_rng)
+    Q = loops.control(algorithm, recorder, *shape, parameters, agent_rng)
     if recorder.episode_count != size:
         raise ValueError(f"The algorithm finished {recorder.episode_count:,} episodes, not {size:,}.")
-    return np.array(recorder.return_queue).reshape(shape)
+    return np.array(recorder.return_queue).reshape(shape), Q
 
 
 def _predict(algorithm: Algorithm, task: loops.Prediction, parameters: Parameters, errors: Floats) -> None:

@@ -26,10 +26,13 @@ class Prediction(NamedTuple):
     scored: Any  # the states that count towards the error
 
 
-def control(algorithm: Algorithm, env: Any, runs: int, n_episodes: int, parameters: Parameters, rng: Generator) -> None:
-    """The env records the returns."""
+def control(
+    algorithm: Algorithm, env: Any, runs: int, n_episodes: int, parameters: Parameters, rng: Generator
+) -> Floats:
+    """The last run's table. The env records the returns."""
     for _ in range(runs):
-        algorithm(env, n_episodes, *(parameters + (rng,)))
+        table = algorithm(env, n_episodes, *(parameters + (rng,)))
+    return table
 
 
 def prediction(algorithm: Algorithm, task: Prediction, parameters: Parameters, errors: Floats) -> None:

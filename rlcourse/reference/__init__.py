@@ -47,7 +47,7 @@ true_online_td_lambda = checked(traces.true_online_td_lambda)
 
 # 06_q_learning
 q_iteration = checked(action_values.q_iteration)
-epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning_update = checked(action_values.q_learning_update, updates="Q")
+epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning = checked(action_values.q_learning)
 sarsa = checked(action_values.sarsa)
