@@ -69,9 +69,7 @@ def _links(world: World, states: list[int]) -> dict[Link, float]:
     for place, state in enumerate(states):
         for action in range(world.n_actions):
             pair = state * world.n_actions + action
-            for _, next_state, reward, ends in world.outcomes[
-                world.first[pair] : world.first[pair + 1]
-            ].tolist():
+            for _, next_state, reward, ends in world.outcomes[world.first[pair] : world.first[pair + 1]].tolist():
                 exits_left = place == 0 and (len(states) > 1 or action + 1 < world.n_actions)
                 landing = (-1 if exits_left else len(states)) if ends else states.index(next_state)
                 if abs(landing - place) > 1:
@@ -89,9 +87,7 @@ def _link_of(step: Step, states: list[int], links: dict[Link, float]) -> Link:
     return left if links.get(left) == step.reward else (place, len(states))
 
 
-def _state(
-    world: World, state: int, x: float, radius: float, V: NDArray | None, full: float, ring: str | None
-) -> str:
+def _state(world: World, state: int, x: float, radius: float, V: NDArray | None, full: float, ring: str | None) -> str:
     body = svg.circle(x, MIDDLE, radius, fill=PAPER)
     colour, opacity = shade(0 if V is None else V[state], full)
     stroke = ring or INK
@@ -108,9 +104,7 @@ def _state(
     return body + svg.clickable(x - radius, MIDDLE - radius, 2 * radius, 2 * radius, state)
 
 
-def _move(
-    link: Link, reward: float, xs: dict[int, float], reach: dict[int, float], both_ways: bool, lit: bool
-) -> str:
+def _move(link: Link, reward: float, xs: dict[int, float], reach: dict[int, float], both_ways: bool, lit: bool) -> str:
     """An arrow, and its reward unless that is 0 and space is short."""
     source, target = link
     colour, width, opacity = (LIT, 4.5, 1) if lit else (INK, 1.4, 0.65)
@@ -127,7 +121,5 @@ def _move(
         body = svg.line((start - 2 * way, MIDDLE), (end + 2 * way, MIDDLE), opacity=0.4)
     if reward or (roomy and (way > 0 or not both_ways)):
         x, y = ((start + end) / 2, MIDDLE - 17 - 4 * both_ways) if roomy else (xs[target], MIDDLE - 24)
-        body += svg.text(
-            x, y, svg.signed(reward), font_weight=600 if reward else None, opacity=1 if reward else 0.65
-        )
+        body += svg.text(x, y, svg.signed(reward), font_weight=600 if reward else None, opacity=1 if reward else 0.65)
     return body

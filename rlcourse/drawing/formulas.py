@@ -32,9 +32,7 @@ def formula(*parts: Part, width: float = 520) -> Picture:
     """A row of symbols over a row of numbers; a string is an operator, shown in both. It shrinks to fit."""
     body, length, depth = _lay_out(parts, 0)
     shrink = min(width / length, 1)
-    body = svg.element(
-        "g", body, transform=f"translate({(width - shrink * length) / 2:.1f} 0) scale({shrink:.3f})"
-    )
+    body = svg.element("g", body, transform=f"translate({(width - shrink * length) / 2:.1f} 0) scale({shrink:.3f})")
     return Picture(body, width, 70 + 30 * depth, svg.plain(" ".join(map(_spoken, parts))) + ".")
 
 
@@ -55,9 +53,7 @@ def _lay_out(parts: Sequence[Part], x: float) -> tuple[str, float, int]:
             if part.colour:
                 length = max(length, 58)  # room for most values, so that the formula holds still
                 body += svg.rect(x, 1, length, 64, rx=7, fill=part.colour, opacity=0.2)
-            body += svg.text(
-                x + length / 2, 17, part.symbol, size=SIZE, font_family=SERIF, font_style="italic"
-            )
+            body += svg.text(x + length / 2, 17, part.symbol, size=SIZE, font_family=SERIF, font_style="italic")
             body += svg.text(x + length / 2, 49, value, size=SIZE - 2, font_weight=600)
             x += length
         else:

@@ -79,15 +79,11 @@ def grid(
         under = "".join(wash(*board.box(state), values[state], full) for state in live)
         if size >= ROOM_FOR_V:
             font = min(size / 3.2, 16) if preferences is None else min(size / 3.9, 16)
-            over = "".join(
-                svg.text(*board.centre(state), svg.brief(values[state]), size=font) for state in live
-            )
+            over = "".join(svg.text(*board.centre(state), svg.brief(values[state]), size=font) for state in live)
     elif action_values is not None:
         under = "".join(_quarters(board.centre(state), size, action_values[state], full) for state in live)
         if size >= ROOM_FOR_Q:
-            over = "".join(
-                _quarter_numbers(board.centre(state), size, action_values[state]) for state in live
-            )
+            over = "".join(_quarter_numbers(board.centre(state), size, action_values[state]) for state in live)
     if preferences is not None:
         over += _greedy(board, preferences, at_rim=values is not None and bool(over), short=bool(over))
     if glows is not None:
@@ -95,9 +91,7 @@ def grid(
 
     body = under + _terrain(board) + _path(board, path)
     if agent is not None:
-        body += svg.circle(
-            *board.centre(agent), size * (0.13 if over else 0.24), fill=LIT, stroke=INK, stroke_width=2
-        )
+        body += svg.circle(*board.centre(agent), size * (0.13 if over else 0.24), fill=LIT, stroke=INK, stroke_width=2)
     body += over
     if chosen is not None:
         body += svg.rect(*board.box(chosen), fill="none", stroke=INK, stroke_width=3)
@@ -121,9 +115,7 @@ def compass(q_values: ArrayLike, *, scale: float, title: str = "", size: float =
     if values.shape != (len(MOVES),):
         raise ValueError(f"A cell has four action values, not an array of shape {values.shape}.")
     body = _quarters(centre, size - 4, values, scale) + _quarter_numbers(centre, size - 4, values)
-    body += svg.element(
-        "path", d=f"M2,2L{size - 2},{size - 2}M2,{size - 2}L{size - 2},2", stroke=INK, opacity=0.25
-    )
+    body += svg.element("path", d=f"M2,2L{size - 2},{size - 2}M2,{size - 2}L{size - 2},2", stroke=INK, opacity=0.25)
     body += svg.rect(2, 2, size - 4, size - 4, fill="none", stroke=INK, stroke_width=3)
     named = zip(("up", "right", "down", "left"), map(svg.brief, values), strict=True)
     return Picture(body, size, size, f"Action values: {', '.join(map(' '.join, named))}.").titled(title)
@@ -140,9 +132,7 @@ def _terrain(board: Board) -> str:
             teeth = svg.pairs(x + size * np.linspace(0, 1, 7), y + size * np.resize([1, 0.55], 7))
             body += svg.rect(*box, opacity=0.12) + svg.element("polygon", points=teeth, opacity=0.5)
         elif cell == START:
-            body += svg.text(
-                x + 0.14 * size, y + 0.16 * size, "S", size=min(0.28 * size, 14), font_weight=600
-            )
+            body += svg.text(x + 0.14 * size, y + 0.16 * size, "S", size=min(0.28 * size, 14), font_weight=600)
         elif cell in board.world.exits:
             reward = board.world.exits[cell]
             inset = x + 0.09 * size, y + 0.09 * size, 0.82 * size, 0.82 * size
@@ -188,31 +178,24 @@ def _greedy(board: Board, preferences: NDArray, at_rim: bool, short: bool) -> st
         (0.35, 0.47, 0.09) if at_rim else (0.05, 0.13, 0.05) if short else (0.17, 0.36, 0.11)
     )
     stem = 0 if short else 0.025 * board.size
-    outline = np.array(
-        [(0, stem), (neck, stem), (neck, barb), (tip, 0), (neck, -barb), (neck, -stem), (0, -stem)]
-    )
+    outline = np.array([(0, stem), (neck, stem), (neck, barb), (tip, 0), (neck, -barb), (neck, -stem), (0, -stem)])
     turned = [outline @ np.array([[dx, dy], [-dy, dx]]) for dx, dy in DIRECTIONS]
     shapes = [f"m{svg.pairs(*np.diff(points, axis=0, prepend=0).T, '%.2f,%.2f ')}z" for points in turned]
     arrows = "".join(
-        "M{:.1f},{:.1f}".format(*board.centre(state)) + shapes[action]
-        for state, action in np.argwhere(best).tolist()
+        "M{:.1f},{:.1f}".format(*board.centre(state)) + shapes[action] for state, action in np.argwhere(best).tolist()
     )
     return svg.element("path", d=arrows, opacity=0.85)
 
 
 def _glow(board: Board, state: int, trace: float) -> str:
     strength = min(trace, 1) ** 0.5
-    return svg.circle(
-        *board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, opacity=0.9 * strength
-    )
+    return svg.circle(*board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, opacity=0.9 * strength)
 
 
 def _path(board: Board, steps: Sequence[Step]) -> str:
     """Each different move once, so that a long episode costs no more than the world is large."""
     moves = {(step.state, board.landing(step)) for step in steps}
-    route = "".join(
-        "M{:.1f},{:.1f}L{:.1f},{:.1f}".format(*board.centre(a), *board.centre(b)) for a, b in sorted(moves)
-    )
+    route = "".join("M{:.1f},{:.1f}L{:.1f},{:.1f}".format(*board.centre(a), *board.centre(b)) for a, b in sorted(moves))
     width = max(board.size / 8, 2)
     return svg.element("path", d=route, stroke=LIT, stroke_width=width, stroke_linecap="round", opacity=0.85)
 
@@ -224,6 +207,4 @@ def _lit(board: Board, step: Step) -> str:
         there = here + 0.62 * board.size * np.array(DIRECTIONS[step.action])
     start, end = here + 0.28 * (there - here), here + 0.8 * (there - here)
     outline = svg.rect(*board.box(step.state), fill="none", stroke=LIT, stroke_width=4)
-    return outline + svg.arrow(
-        tuple(start), tuple(end), LIT, max(board.size / 10, 3), stroke=PAPER, stroke_width=1
-    )
+    return outline + svg.arrow(tuple(start), tuple(end), LIT, max(board.size / 10, 3), stroke=PAPER, stroke_width=1)

@@ -42,16 +42,12 @@ def heatmap(
         if value != 0:
             body += wash(*box, value, max(-low, high))
             if across >= 33 and down >= 16 and not math.isnan(value):
-                body += svg.text(
-                    box[0] + across / 2, box[1] + down / 2, svg.brief(value), size=min(across / 3, 14)
-                )
+                body += svg.text(box[0] + across / 2, box[1] + down / 2, svg.brief(value), size=min(across / 3, 14))
     if chosen is not None:
         corner = left + chosen[1] * across, 2 + chosen[0] * down
         body += svg.rect(*corner, across, down, fill="none", stroke=INK, stroke_width=2.5)
 
-    for column, name in list(enumerate(range(n_columns) if columns is None else columns))[
-        :: math.ceil(24 / across)
-    ]:
+    for column, name in list(enumerate(range(n_columns) if columns is None else columns))[:: math.ceil(24 / across)]:
         body += svg.text(left + (column + 0.5) * across, bottom + 13, str(name), size=13, opacity=0.8)
     for row, name in list(enumerate(range(n_rows) if rows is None else rows))[:: math.ceil(15 / down)]:
         body += svg.text(left - 7, 2 + (row + 0.5) * down, str(name), "end", 13, opacity=0.8)
@@ -82,9 +78,7 @@ def colour_key(low: float, high: float, x: float, y: float) -> str:
     """The colours from low to high, centred on (x, y)."""
     values = np.linspace(low, high, 11)
     return (
-        "".join(
-            wash(x - 66 + 12 * i, y - 5, 12, 10, value, max(-low, high)) for i, value in enumerate(values)
-        )
+        "".join(wash(x - 66 + 12 * i, y - 5, 12, 10, value, max(-low, high)) for i, value in enumerate(values))
         + svg.rect(x - 66, y - 5, 132, 10, fill="none", stroke=INK, opacity=0.3)
         + svg.text(x - 72, y, svg.brief(low), "end", 13, opacity=0.8)
         + svg.text(x + 72, y, svg.brief(high), "start", 13, opacity=0.8)

@@ -26,9 +26,7 @@ class Layer:
         self.ys = np.atleast_1d(np.asarray(self.y, dtype=float))
         self.xs = np.arange(1.0, len(self.ys) + 1) if self.x is None else np.atleast_1d(self.x).astype(float)
         if self.ys.ndim != 1 or self.xs.shape != self.ys.shape:
-            raise ValueError(
-                f"x and y must be flat and equally long, not {self.xs.shape} and {self.ys.shape}."
-            )
+            raise ValueError(f"x and y must be flat and equally long, not {self.xs.shape} and {self.ys.shape}.")
 
     def extent(self) -> tuple[NDArray, NDArray]:
         """The values that the x axis and the y axis should reach."""
@@ -189,15 +187,11 @@ class Mark:
             place = x.end - 4, at + (12 if at < y.end + 20 else -11), "end"
         if np.isnan(at):
             return ""
-        rule = svg.line(
-            *ends, self.colour, stroke_width=1.6, stroke_dasharray=DASHES if self.dashed else None
-        )
+        rule = svg.line(*ends, self.colour, stroke_width=1.6, stroke_dasharray=DASHES if self.dashed else None)
         return rule + svg.text(place[0], place[1], self.label, place[2], **svg.HALO)
 
 
 def _dots(xs: NDArray, ys: NDArray, radius: float, colour: str, opacity: float) -> str:
     """One path of round caps, which a browser draws far sooner than as many circles."""
     path = svg.pairs(xs, ys, "M%.1f,%.1fh0")
-    return svg.element(
-        "path", d=path, stroke=colour, stroke_width=2 * radius, stroke_linecap="round", opacity=opacity
-    )
+    return svg.element("path", d=path, stroke=colour, stroke_width=2 * radius, stroke_linecap="round", opacity=opacity)

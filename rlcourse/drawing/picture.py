@@ -81,9 +81,7 @@ def stacked(*pictures: Picture, gap: float = 12) -> Picture:
 
 def caption(*lines: str, width: float = WIDTH, size: float = 15) -> Picture:
     """Lines of text. They are not wrapped, so the height stays put while the numbers in them change."""
-    body = "".join(
-        svg.text(2, (row + 0.5) * 1.5 * size, line, "start", size) for row, line in enumerate(lines)
-    )
+    body = "".join(svg.text(2, (row + 0.5) * 1.5 * size, line, "start", size) for row, line in enumerate(lines))
     return Picture(body, width, len(lines) * 1.5 * size, svg.plain(" ".join(lines)))
 
 

@@ -33,9 +33,7 @@ def element(tag: str, content: str = "", /, **attributes: Attribute) -> str:
     return f"<{tag}{written}>{content}</{tag}>"
 
 
-def text(
-    x: float, y: float, words: str, anchor: str = "middle", size: float = FONT_SIZE, **style: Attribute
-) -> str:
+def text(x: float, y: float, words: str, anchor: str = "middle", size: float = FONT_SIZE, **style: Attribute) -> str:
     """Text centred on the height y. `a_{t}` and `a^{n}` give a subscript and a superscript."""
     content = SCRIPT.sub(_script, escape(words))
     return element("text", content, x=x, y=y + 0.35 * size, text_anchor=anchor, font_size=size, **style)

@@ -1,0 +1,28 @@
+"""The lessons' widgets. Each function returns one; give it your own function to see that drawn too."""
+
+from rlcourse.widgets.averages import ema_weights, schedules, two_emas
+from rlcourse.widgets.models import counted_model, new_goal, starved_model
+from rlcourse.widgets.planning import evaluation_sweeps, policy_rounds, value_sweeps
+from rlcourse.widgets.td import mc_against_td, target_histograms, td_steps
+
+__all__ = [
+    # 00_planning
+    "evaluation_sweeps",
+    "policy_rounds",
+    "value_sweeps",
+    # 01_ema
+    "two_emas",
+    "ema_weights",
+    "schedules",
+    # 02_model_based
+    "counted_model",
+    "starved_model",
+    "new_goal",
+    # 03_monte_carlo
+    # 04_td
+    "td_steps",
+    "mc_against_td",
+    "target_histograms",
+    # 05_td_lambda
+    # 06_q_learning
+]

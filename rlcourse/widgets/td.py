@@ -1,0 +1,188 @@
+"""Widgets for lesson 04."""
+
+from functools import cache
+
+import numpy as np
+
+from rlcourse import reference, worlds
+from rlcourse.drawing import (
+    BLUE,
+    ORANGE,
+    Axis,
+    Band,
+    Line,
+    Mark,
+    Picture,
+    Yours,
+    beside,
+    caption,
+    chart,
+    histogram,
+    number,
+    stacked,
+)
+from rlcourse.experiments import learning_curves, sample_episodes
+from rlcourse.results import as_array
+from rlcourse.validation import Floats
+from rlcourse.widgets import controls, updates
+from rlcourse.widgets.frame import Drawn, Frame
+from rlcourse.widgets.rewind import rewind_view, values_chart
+from rlcourse.widgets.student import Comparison, Function, Student
+from rlcourse.worlds import Step
+
+WALK = worlds.random_walk(5)
+HALF = 0.5 * WALK.live  # the textbook's initial estimate
+STEPPED = {"corridor": (worlds.corridor(), np.zeros(4), (0, 16)), "random walk": (WALK, HALF, (0, 1))}
+RUNS, EPISODES = 100, 100
+WALKS = 600
+
+
+def td_steps(td0: Function | None = None) -> Frame:
+    """TD(0), one update at a time."""
+    student = Student("td0", td0)
+
+    @cache
+    def learn(name: str, alpha: float, seed: int) -> tuple[list[list[Step]], Comparison]:
+        world, V, _ = STEPPED[name]
+        episodes = sample_episodes(world, 10, seed)
+
+        def tables(td0: Function) -> Floats:
+            return updates.replay(lambda steps, V: td0([steps], V, alpha, 1.0), episodes, V)
+
+        return episodes, student.compare(tables, first=0)
+
+    def draw(name: str, alpha: float, seed: int, rewind: controls.Rewind) -> Drawn:
+        world, _, scale = STEPPED[name]
+        episodes, tables = learn(name, alpha, seed)
+        view = rewind_view(world, episodes, tables, rewind, updates.td(alpha, 1), exact=world.values(1), scale=scale)
+        return view, tables.verdict
+
+    name = controls.choice("world", list(STEPPED))
+    return Frame(
+        draw,
+        name=name,
+        alpha=controls.slider("α", 0.5, 0, 1, 0.05),
+        seed=controls.only_when(controls.seed(), name, lambda name: name != "corridor"),
+        rewind=controls.Rewind(),
+    )
+
+
+def mc_against_td(td0: Function | None = None) -> Frame:
+    """TD(0) and constant-α Monte Carlo on the same random walks: Sutton & Barto's Example 6.2."""
+    student = Student("td0", td0)
+    exact = WALK.values(1)
+    first_run = cache(lambda seed: sample_episodes(WALK, EPISODES, seed))
+
+    def errors(learn: Function, alpha: float, seed: int, runs: int = RUNS) -> Floats:
+        return learning_curves(learn, WALK, runs, EPISODES, seed, initial=0.5, alpha=alpha, gamma=1.0)
+
+    @cache
+    def td_results(alpha: float, seed: int) -> tuple[Comparison, Comparison]:
+        def values(td0: Function) -> Floats:
+            return updates.after_each(lambda steps, V: td0([steps], V, alpha, 1.0), first_run(seed), HALF)
+
+        curves = student.compare_runs(
+            lambda td0, runs: errors(td0, alpha, seed, runs), errors(reference.td0, alpha, seed)
+        )
+        return student.compare(values, "episode"), curves
+
+    def draw(td_alpha: float, mc_alpha: float, seed: int) -> Drawn:
+        values, curves = td_results(td_alpha, seed)
+        mc = reference.constant_alpha_mc.__wrapped__(first_run(seed), HALF.copy(), mc_alpha, 1.0)
+        one_run = values_chart(
+            WALK,
+            exact,
+            (0, 1),
+            Line(mc[WALK.live], colour=ORANGE, dots=True),
+            Line(values.expected[-1, WALK.live], dots=True),
+            None if values.yours is None else Yours(values.yours[-1, WALK.live]),
+            title=f"One run, after {EPISODES} episodes",
+            width=330,
+            height=350,
+        )
+        all_runs = chart(
+            *_mean_and_spread(curves.expected, "TD(0)", BLUE),
+            *_mean_and_spread(errors(reference.constant_alpha_mc, mc_alpha, seed), "Monte Carlo", ORANGE),
+            None
+            if curves.yours is None
+            else Yours(curves.yours.mean(axis=0), label=f"yours ({len(curves.yours)} of {RUNS} runs)"),
+            x=Axis("episode", 0, EPISODES),
+            y=Axis("RMS error over the states", 0, 0.3),
+            title=f"Mean of {RUNS} runs, ± one standard deviation",
+            width=510,
+            height=350,
+        )
+        return beside(one_run, all_runs), values.verdict if values.parts_at is not None else curves.verdict
+
+    return Frame(
+        draw,
+        td_alpha=controls.slider("TD α", 0.1, 0, 0.5, colour=BLUE),
+        mc_alpha=controls.slider("MC α", 0.03, 0, 0.2, 0.005, colour=ORANGE),
+        seed=controls.seed(),
+    )
+
+
+def _mean_and_spread(runs: Floats, label: str, colour: str) -> tuple[Band, Line]:
+    mean = runs.mean(axis=0)
+    return Band(mean, spread=runs.std(axis=0), colour=colour), Line(mean, label=label, colour=colour)
+
+
+def target_histograms(td_error: Function | None = None) -> Frame:
+    """The Monte Carlo and TD targets for one state of the random walk, at its first visit in each of many episodes."""
+    student = Student("td_error", td_error)
+    exact = WALK.values(1)
+    walks = cache(lambda seed: sample_episodes(WALK, WALKS, seed))
+
+    @cache
+    def experience(state: int, seed: int) -> tuple[list[Step], Floats]:
+        """The step and the return that follow each first visit. Only the last step of a walk pays."""
+        visits = [
+            (step, episode[-1].reward)
+            for episode in walks(seed)
+            if (step := next((step for step in episode if step.state == state), None))
+        ]
+        return [step for step, _ in visits], np.array([G for _, G in visits])
+
+    def draw(state: int, accuracy: float, seed: int) -> Drawn:
+        V = HALF + accuracy * (exact - HALF)
+        steps, returns = experience(state, seed)
+        kinds = {step: kind for kind, step in enumerate(dict.fromkeys(steps))}
+        drawn = [kinds[step] for step in steps]
+
+        def errors(td_error: Function) -> Floats:
+            return np.array([as_array(td_error(V.copy(), step, 1.0), ()) for step in kinds])[drawn]
+
+        result = student.compare(errors, "visit")
+        yours = None if result.yours is None else V[state] + result.yours
+        td_bias = WALK.action_values(V, 1)[state].mean() - exact[state]
+        estimates = ",  ".join(f"V({WALK.labels[s]}) = {V[s]:.2f}" for s in np.flatnonzero(WALK.live))
+        charts = beside(
+            _targets("Monte Carlo target:  G", returns, None, exact[state], 0.0, ORANGE),
+            _targets("TD target:  R + γ V(S′)", V[state] + result.expected, yours, exact[state], td_bias, BLUE),
+        )
+        return stacked(charts, caption(f"The estimates that TD leans on:  {estimates}"), gap=4), result.verdict
+
+    return Frame(
+        draw,
+        state=controls.choice("state", {WALK.labels[s]: s for s in range(5)}, first="D"),
+        accuracy=controls.slider("V: all 0.5 → exact", 0, 0, 1, 0.05, colour=BLUE),
+        seed=controls.seed(),
+    )
+
+
+def _targets(title: str, targets: Floats, yours: Floats | None, truth: float, bias: float, colour: str) -> Picture:
+    """`bias` is exact, so that an unbiased target shows 0 whatever the sample."""
+    centres = np.linspace(0, 1, 31)
+    found, counts = np.unique([] if yours is None else yours, return_counts=True)
+    summary = f"bias {number(bias, 3)},  standard deviation {targets.std():.2f}"
+    return chart(
+        histogram(targets, centres, label=summary, colour=colour),
+        Mark(x=truth, label="true value"),
+        Mark(x=targets.mean(), label="mean", colour=colour, dashed=False, row=1),
+        None if yours is None else Yours(counts / len(yours), found, joined=False, label=""),
+        x=Axis("target", -0.05, 1.05),
+        y=Axis(f"share of {len(targets)} visits", 0, 1),
+        title=title,
+        width=420,
+        height=330,
+    )
