@@ -137,6 +137,7 @@ def experience_cases(rng: Generator) -> list[Case]:
         case("0 a:9.95 2 end; 0 b:0 1 a:10 2 end", gamma=0.99),
         case("0 a:2 2 end; 0 b:0 1 cut; 1 a:10 2 end"),
         case("0 a:4 1 end; 0 b:7 1 end; 0 b:0 1 end; 0 b:0 1 end; 0 b:7 1 end; 0 b:0 1 end; 0 b:7 1 end"),
+        case("0 a:3 1 end; 0 b:5 1 end; 0 b:5 1 end"),
         case("0 a:2.5 2 end; 0 b:0 2 end; 0 b:0 2 end; 0 b:0 2 end; 0 b:0 1 a:10 2 end"),
         case("0 a:1 2 end; 0 b:0 1 a:10 2 end", gamma=0.0),
         case("1 a:6 0 end; 1 b:3 1 b:3 1 cut"),
@@ -159,6 +160,11 @@ def goal_cases(rng: Generator) -> list[Case]:
         T, _ = drawn_models.model(rng, layout)
         gamma = drawn.one_of(rng, GAMMAS) if gamma is None else gamma
         return {"T": rng.permutation(T, axis=1), "goal": goal, "living_reward": living_reward, "gamma": gamma}
+
+    def gamble(worth: float) -> Case:
+        """One step that may or may not reach the goal, at a cost that leaves it this `worth`."""
+        task = case("1 2, end; 0, 0; end", 1, 0)
+        return task | {"living_reward": round(worth - float(task["T"][0, :, 1].max()), 2)}
 
     def wide(n_states: int, n_actions: int, living_reward: float) -> Case:
         def draw() -> Case:
@@ -184,8 +190,8 @@ def goal_cases(rng: Generator) -> list[Case]:
         case("1, end; 2, end; end", 2, -0.492, 0.99),
         case("1, end; 2, end; end", 2, -0.499, 0.99),
         case("1, 2; 1, 1; end", 1, -0.5, 0.0),
-        case("1 2, end; 0, 0; end", 1, -0.9),
-        case("1 2, end; 0, 0; end", 1, -0.15),
+        gamble(0.05),
+        gamble(-0.05),
         case("2 3, 1; 4, 4; end; end; 0, 0", 4, -0.9),
         case(f"{chain}; 0, 0", 8, -0.02, 0.8),
         wide(7, 3, -0.1),

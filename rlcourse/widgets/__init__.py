@@ -2,6 +2,7 @@
 
 from rlcourse.widgets.averages import ema_weights, schedules, two_emas
 from rlcourse.widgets.models import counted_model, new_goal, starved_model
+from rlcourse.widgets.monte_carlo import mc_convergence, mc_steps, pi_from_points, returns_credited
 from rlcourse.widgets.planning import evaluation_sweeps, policy_rounds, value_sweeps
 from rlcourse.widgets.td import mc_against_td, target_histograms, td_steps
 
@@ -19,6 +20,10 @@ __all__ = [
     "starved_model",
     "new_goal",
     # 03_monte_carlo
+    "pi_from_points",
+    "returns_credited",
+    "mc_convergence",
+    "mc_steps",
     # 04_td
     "td_steps",
     "mc_against_td",
