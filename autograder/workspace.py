@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import warnings
 from pathlib import Path
 
 from autograder.catalog import NOTEBOOKS, PACKAGE
@@ -41,6 +42,7 @@ def serve_lab(folder: Path, port: int | None, browser: bool) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    server = LabApp.initialize_server(arguments)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Jupyter's, about itself
+        server = LabApp.initialize_server(arguments)
     print(f"JupyterLab is at {server.connection_url}{page}?token={token}\nStop it with Ctrl-C.", flush=True)
     server.start()

@@ -106,7 +106,7 @@ def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: 
     record, entry = result.record, ledger.entry(student)
     last = ledger.record(student, entry)
     path = course.notebook("autograded", lesson.name, student)
-    before = last.marks if last else _as_nbgrader_left_it(course, lesson, student, entry)
+    before = (last.earlier or last.marks) if last else _as_nbgrader_left_it(course, lesson, student, entry)
     if last:
         record.penalty = last.penalty
     elif entry:
@@ -120,6 +120,7 @@ def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: 
         copy_receipts(course.folder("submitted", lesson.name, student), path.parent)
     else:
         path.unlink(missing_ok=True)
+        record.earlier, before = before, {}
     was_flagged = last is not None and (last.hand_in, last.flags) == (record.hand_in, record.flags)
     ledger.save(student, record, entry, before, flag=bool(record.flags) and not was_flagged)
     summary.graded += 1

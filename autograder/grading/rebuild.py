@@ -11,6 +11,7 @@ from autograder.sandbox.shell import DEFINITIONS
 from rlcourse.exercises import LESSONS
 
 FENCE = re.compile(r"^```\w*[ \t]*$", re.M)
+COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 
 
 @dataclass(eq=False)
@@ -203,7 +204,10 @@ def _gather_written(
 
 
 def _is_attempt(slot: Slot, source: str) -> bool:
-    return source.split() not in ([], slot.released.split())
+    """Whether an answer cell differs from its stub in more than spacing or, where code is tested, comments."""
+    texts = (source, slot.released)
+    theirs, stub = (COMMENT.sub("", text) for text in texts) if slot.points is None else texts
+    return theirs.split() not in ([], stub.split())
 
 
 def _answer_part(slot: Slot, source: str) -> Part:

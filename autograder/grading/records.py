@@ -33,6 +33,7 @@ class Record:
     flags: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # of every answer cell, by grade_id
     other_code: list[str] = field(default_factory=list)
+    earlier: dict[str, Mark] = field(default_factory=dict)  # if this one was not run: the last that was
     penalty: float | None = None  # the late penalty that was last computed
 
 
@@ -85,8 +86,10 @@ class Ledger:
         text = self.db.scalar(select(RECORDS.c.record).filter_by(lesson=self.lesson, student=student))
         if text is None:
             return None
-        record = Record(**json.loads(text))
-        record.marks = {name: Mark(**mark) for name, mark in record.marks.items()}  # type: ignore[arg-type]
+        fields = json.loads(text)
+        for key in ("marks", "earlier"):
+            fields[key] = {name: Mark(**mark) for name, mark in fields[key].items()}
+        record = Record(**fields)
         if entry is None:
             return record if record.unreadable else None
         agrees = all(
@@ -132,7 +135,7 @@ def _score(grade: Grade, mark: Mark, before: Mark | None) -> None:
     """A person's mark is never touched. If what it was given to has changed, it is put up for review."""
     if grade.manual_score is None and not grade.extra_credit:
         same_doubt = before and (before.answer, before.score, before.doubt) == (mark.answer, mark.score, mark.doubt)
-        if not (same_doubt and mark.score is not None):  # else a person may have resolved it
+        if not (same_doubt and mark.doubt and mark.score is not None):  # else a person may have resolved it
             grade.needs_manual_grade = mark.score is None or bool(mark.doubt)
     elif before and (before.answer, before.score) != (mark.answer, mark.score):
         grade.needs_manual_grade, mark.doubt = True, CHANGED

@@ -73,7 +73,7 @@ def _limit(memory: int, cpu: int) -> None:
 
 def fork_server(shell: Shell) -> None:
     control = socket.socket(fileno=0)
-    line = control.makefile("rb").readline()
+    line = control.makefile("rb", buffering=0).readline()  # a buffer would swallow the first socket
     if not line:
         return
     setup = json.loads(line)
