@@ -100,7 +100,7 @@ def _state(world: World, state: int, x: float, radius: float, V: NDArray | None,
         body += svg.text(x, MIDDLE, svg.brief(V[state]), size=min(17, 0.74 * radius))
         body += svg.text(x, MIDDLE - radius - 14, world.labels[state], size=min(16, radius), font_weight=600)
     if V is None and world.start[state] == 1:
-        body += svg.text(x, MIDDLE + radius + 14, "start", opacity=0.8)
+        body += svg.text(x, MIDDLE - radius - 14, "start", opacity=0.8)
     return body + svg.clickable(x - radius, MIDDLE - radius, 2 * radius, 2 * radius, state)
 
 
