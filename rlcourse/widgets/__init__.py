@@ -1,10 +1,12 @@
 """The lessons' widgets. Each function returns one; give it your own function to see that drawn too."""
 
+from rlcourse.widgets.action_values import cliff_race, drive_agent, edit_world, q_steps
 from rlcourse.widgets.averages import ema_weights, schedules, two_emas
 from rlcourse.widgets.models import counted_model, new_goal, starved_model
 from rlcourse.widgets.monte_carlo import mc_convergence, mc_steps, pi_from_points, returns_credited
 from rlcourse.widgets.planning import evaluation_sweeps, policy_rounds, value_sweeps
 from rlcourse.widgets.td import mc_against_td, target_histograms, td_steps
+from rlcourse.widgets.traces import choosing_lambda, choosing_n, glowing_traces, lambda_weights
 
 __all__ = [
     # 00_planning
@@ -29,5 +31,13 @@ __all__ = [
     "mc_against_td",
     "target_histograms",
     # 05_td_lambda
+    "choosing_n",
+    "lambda_weights",
+    "glowing_traces",
+    "choosing_lambda",
     # 06_q_learning
+    "drive_agent",
+    "edit_world",
+    "q_steps",
+    "cliff_race",
 ]
