@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +21,7 @@ class Axis:
     low: float | None = None
     high: float | None = None
     log: bool = False
-    ticks: Mapping[float, str] | None = None
+    ticks: Mapping[Any, str] | None = None
 
 
 class Scale:

@@ -113,7 +113,7 @@ def _move(link: Link, reward: float, xs: dict[int, float], reach: dict[int, floa
     way = target - source
     start, end = xs[source] + way * (reach[source] + 2), xs[target] - way * (reach[target] + 2)
     roomy = abs(end - start) > 20
-    y = MIDDLE - 7 * way * both_ways
+    y: float = MIDDLE - 7 * way * both_ways
     if lit and not roomy:
         start, end, y = xs[source], xs[target], MIDDLE + max(reach.values()) + 13
     body = svg.arrow((start, y), (end, y), colour, width, opacity=opacity) if roomy or lit or reward else ""

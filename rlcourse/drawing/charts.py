@@ -57,7 +57,7 @@ def _legend(series: Sequence[Layer], width: float) -> tuple[str, float]:
 def _axes(across: Scale, up: Scale) -> str:
     left, right, bottom, top = across.start, across.end, up.start, up.end
     rules, labels = "", ""
-    for value, label in up.ticks(40).items():
+    for value, label in up.ticks(34).items():
         y = float(up(value))
         rules += svg.line((left, y), (right, y), opacity=0.35 if value == 0 else 0.12)
         labels += svg.text(left - 9, y, label, "end", 13)

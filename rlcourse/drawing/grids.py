@@ -180,7 +180,8 @@ def _greedy(board: Board, preferences: NDArray, at_rim: bool, short: bool) -> st
     stem = 0 if short else 0.025 * board.size
     outline = np.array([(0, stem), (neck, stem), (neck, barb), (tip, 0), (neck, -barb), (neck, -stem), (0, -stem)])
     turned = [outline @ np.array([[dx, dy], [-dy, dx]]) for dx, dy in DIRECTIONS]
-    shapes = [f"m{svg.pairs(*np.diff(points, axis=0, prepend=0).T, '%.2f,%.2f ')}z" for points in turned]
+    strides = [np.diff(points, axis=0, prepend=0).T for points in turned]
+    shapes = [f"m{svg.pairs(across, down, '%.2f,%.2f ')}z" for across, down in strides]
     arrows = "".join(
         "M{:.1f},{:.1f}".format(*board.centre(state)) + shapes[action] for state, action in np.argwhere(best).tolist()
     )

@@ -180,7 +180,7 @@ class Mark:
             at = float(x(self.x))
             ends = (at, y.start), (at, y.end)
             fits = at + svg.text_width(self.label) + 8 < x.end
-            place = at + (6 if fits else -6), y.end + 10 + 18 * self.row, "start" if fits else "end"
+            place = at + (9 if fits else -9), y.end + 10 + 18 * self.row, "start" if fits else "end"
         else:
             at = float(y(np.array(self.y, dtype=float)))
             ends = (x.start, at), (x.end, at)

@@ -49,7 +49,7 @@ def two_emas(ema: Function | None = None) -> Frame:
         result = student.compare(estimates, "sample")
         errors = np.sqrt(np.mean((result.expected.T - level) ** 2, axis=1))
         labels = [
-            f"α = {number(alpha)} (RMS error {error:.2f})" for alpha, error in zip((first, second), errors, strict=True)
+            f"α_{{{i + 1}}} = {number(alpha)} (RMS error {errors[i]:.2f})" for i, alpha in enumerate((first, second))
         ]
         return chart(
             Dots(samples, label="samples", colour=GREY, opacity=0.7),
@@ -63,8 +63,8 @@ def two_emas(ema: Function | None = None) -> Frame:
 
     return Frame(
         draw,
-        first=controls.slider("blue α", 0.5, 0, 1, colour=BLUE),
-        second=controls.slider("orange α", 0.1, 0, 1, colour=ORANGE),
+        first=controls.slider("α₁", 0.5, 0, 1, colour=BLUE),
+        second=controls.slider("α₂", 0.1, 0, 1, colour=ORANGE),
         noise=controls.slider("noise", 1.0, 0, 2, 0.1),
         seed=controls.seed(),
     )
@@ -86,11 +86,10 @@ def ema_weights(ema_weights: Function | None = None) -> Frame:
             width=180,
         )
         samples = chart(
-            Bars(weights[1:], label="α (1 − α)^{n − i}"),
+            Bars(weights[1:], label=f"α (1 − α)^{{n − i}}; the newest has {weights[-1]:.1%}"),
+            Exact([weights[0]] * 2, [0.6, n + 0.4], label="the initial estimate's", colour=ORANGE),
             None if yours is None else Yours(yours[1:], joined=False),
-            x=Axis(
-                "sample i (the newest is on the right)", 0.4, 30.6, ticks={i: str(i) for i in (1, *range(5, 31, 5))}
-            ),
+            x=Axis("sample i (the newest is on the right)", ticks={i: str(i) for i in range(n, 0, -1 - n // 21)}),
             y=Axis("weight", 0, 1),
             title=f"The samples together: {weights[1:].sum():.1%}",
             width=660,

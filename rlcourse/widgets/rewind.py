@@ -34,7 +34,7 @@ def rewind_view(
     places = [(number, t) for number, episode in enumerate(episodes) for t in range(len(episode))]
     now = rewind.over(len(places), tables.parts_at)
     table, yours = tables.expected[now], None if tables.yours is None else tables.yours[now]
-    update, glow, title = None, None, "Before the first update"
+    update, glow, title = None, None, f"Before the first update ({len(places)} to come)"
     if now:
         number, t = places[now - 1]
         glow = None if traces is None else traces[now - 1]

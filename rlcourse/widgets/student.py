@@ -74,7 +74,7 @@ class Student:
         started = time.thread_time()
         yours = self._attempt(lambda function: work(function, len(expected)), expected.shape)
         affordable = max(int(len(expected) * SECONDS_FOR_RUNS / max(time.thread_time() - started, 1e-6)), 1)
-        if not isinstance(yours, Note) and (self._runs is None or affordable < len(expected) / 2):
+        if not isinstance(yours, Note) and (self._runs is None or not 0.5 <= affordable / self._runs <= 2):
             self._runs = affordable
         return yours
 
@@ -92,8 +92,8 @@ class Student:
         if outcome.problem is None:
             return outcome.value
         if outcome.problem == "not-attempted":
-            return Note(f"{MEANWHILE} Once you have written {self.name}, run this cell again to see yours on top.")
-        note = Note(f"Your {self.name} did not finish. {outcome.detail}\n{MEANWHILE}", "error")
+            return Note(f"This is the reference. Write {self.name}, then run this cell again to see yours on top.")
+        note = Note(f"Your {self.name} cannot be drawn. {outcome.detail}\n{MEANWHILE}", "error")
         if outcome.problem == "endless-loop":
             self._given_up = note  # or every move of a slider would wait for it again
         return note

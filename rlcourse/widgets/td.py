@@ -22,6 +22,7 @@ from rlcourse.drawing import (
     stacked,
 )
 from rlcourse.experiments import learning_curves, sample_episodes
+from rlcourse.reference.monte_carlo import constant_alpha_mc
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls, updates
@@ -35,6 +36,7 @@ HALF = 0.5 * WALK.live  # the textbook's initial estimate
 STEPPED = {"corridor": (worlds.corridor(), np.zeros(4), (0, 16)), "random walk": (WALK, HALF, (0, 1))}
 RUNS, EPISODES = 100, 100
 WALKS = 600
+SIXTHS = "0", "1/6", "2/6", "3/6", "4/6", "5/6", "1"
 
 
 def td_steps(td0: Function | None = None) -> Frame:
@@ -88,7 +90,7 @@ def mc_against_td(td0: Function | None = None) -> Frame:
 
     def draw(td_alpha: float, mc_alpha: float, seed: int) -> Drawn:
         values, curves = td_results(td_alpha, seed)
-        mc = reference.constant_alpha_mc.__wrapped__(first_run(seed), HALF.copy(), mc_alpha, 1.0)
+        mc = constant_alpha_mc(first_run(seed), HALF.copy(), mc_alpha, 1.0)
         one_run = values_chart(
             WALK,
             exact,
@@ -103,9 +105,7 @@ def mc_against_td(td0: Function | None = None) -> Frame:
         all_runs = chart(
             *_mean_and_spread(curves.expected, "TD(0)", BLUE),
             *_mean_and_spread(errors(reference.constant_alpha_mc, mc_alpha, seed), "Monte Carlo", ORANGE),
-            None
-            if curves.yours is None
-            else Yours(curves.yours.mean(axis=0), label=f"yours ({len(curves.yours)} of {RUNS} runs)"),
+            *_same_runs(curves),
             x=Axis("episode", 0, EPISODES),
             y=Axis("RMS error over the states", 0, 0.3),
             title=f"Mean of {RUNS} runs, ± one standard deviation",
@@ -125,6 +125,15 @@ def mc_against_td(td0: Function | None = None) -> Frame:
 def _mean_and_spread(runs: Floats, label: str, colour: str) -> tuple[Band, Line]:
     mean = runs.mean(axis=0)
     return Band(mean, spread=runs.std(axis=0), colour=colour), Line(mean, label=label, colour=colour)
+
+
+def _same_runs(curves: Comparison) -> list[Line | Yours]:
+    """The student's mean over the reference's for the same runs, which may be only the first few."""
+    if curves.yours is None:
+        return []
+    runs = len(curves.yours)
+    label = "yours, on run 1" if runs == 1 else f"yours, on runs 1 to {runs}"
+    return [Line(curves.expected[:runs].mean(axis=0), opacity=0.5), Yours(curves.yours.mean(axis=0), label=label)]
 
 
 def target_histograms(td_error: Function | None = None) -> Frame:
@@ -172,7 +181,7 @@ def target_histograms(td_error: Function | None = None) -> Frame:
 
 def _targets(title: str, targets: Floats, yours: Floats | None, truth: float, bias: float, colour: str) -> Picture:
     """`bias` is exact, so that an unbiased target shows 0 whatever the sample."""
-    centres = np.linspace(0, 1, 31)
+    centres = np.linspace(0, 1, 25)
     found, counts = np.unique([] if yours is None else yours, return_counts=True)
     summary = f"bias {number(bias, 3)},  standard deviation {targets.std():.2f}"
     return chart(
@@ -180,7 +189,7 @@ def _targets(title: str, targets: Floats, yours: Floats | None, truth: float, bi
         Mark(x=truth, label="true value"),
         Mark(x=targets.mean(), label="mean", colour=colour, dashed=False, row=1),
         None if yours is None else Yours(counts / len(yours), found, joined=False, label=""),
-        x=Axis("target", -0.05, 1.05),
+        x=Axis("target", -0.05, 1.05, ticks={k / 6: name for k, name in enumerate(SIXTHS)}),
         y=Axis(f"share of {len(targets)} visits", 0, 1),
         title=title,
         width=420,

@@ -8,6 +8,7 @@ import numpy as np
 from rlcourse import reference
 from rlcourse.drawing import AMBER, BLUE, ORANGE, Brace, Term
 from rlcourse.drawing.formulas import Part
+from rlcourse.reference.td import td_error
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.worlds import Episode, Step
@@ -77,7 +78,7 @@ def td_lambda(alpha: float, gamma: float) -> Rule:
 
     def rule(update: Update | None) -> list[list[Part]]:
         new, old = _entry(update)
-        delta = Term("δ", reference.td_error.__wrapped__(update.before, update.step, gamma) if update else None, ORANGE)
+        delta = Term("δ", td_error(update.before, update.step, gamma) if update else None, ORANGE)
         trace = Term("z(S)", None, AMBER)
         if update and update.traces is not None:
             trace = Term(update.symbol("z", update.step.state), update.traces[update.step.state], AMBER)
