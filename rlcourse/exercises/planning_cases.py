@@ -1,6 +1,7 @@
 """The cases of the coding exercises in 00_planning.
 
-None has as many actions as states, so that mixed-up axes show. Where γ = 1, every policy ends.
+None has as many actions as states, so that mixed-up axes show. Where γ = 1, every policy ends. Where there
+are sweeps, values stay below 16: beyond that, rounding in a float32 table can exceed the stopping threshold.
 """
 
 import numpy as np
@@ -22,6 +23,10 @@ TANGLE = "1 2, 0 4, 3; 0 1 4, 2, 4 5; end; 0 5, 1 3, 2 4; 3, 0 1 5, 2; 0 2, 4, 1
 def model_case(rng: Generator, layout: str, rewards: str = "mixed", gamma: float | None = None) -> Case:
     T, R = model(rng, layout, rewards)
     return {"T": T, "R": R, "gamma": drawn.one_of(rng, QUICK_GAMMAS) if gamma is None else gamma}
+
+
+def halved(case: Case) -> Case:
+    return {**case, "R": case["R"] / 2}
 
 
 def with_argument(case: Case, **argument: np.ndarray) -> Case:
@@ -47,7 +52,8 @@ def lookahead_cases(rng: Generator) -> list[Case]:
 
 def optimisation_cases(rng: Generator) -> list[Case]:
     first = model_case(rng, "1 2, 1; 2, 2; end", "whole", drawn.one_of(rng, (0.2, 0.25)))  # few mistakes diverge here
-    first["R"][0] += 11 * (first["T"][0] > 0)  # the first sweep's change is then unlike any final value
+    first["R"] = np.ceil(first["R"] / 2)
+    first["R"][0] += 6 * (first["T"][0] > 0)  # the first sweep's change is then unlike any final value
     mirrored = model_case(rng, "0, 0, 0; 1, 1, 1", "positive")
     mirrored["R"][0, :, 0] = drawn.one_of(rng, (1.25, 1.75, 2.25))
     mirrored["R"][1, :, 1] = -mirrored["R"][0, :, 0]  # the two changes cancel
@@ -55,17 +61,17 @@ def optimisation_cases(rng: Generator) -> list[Case]:
     slow["R"][1, :, 1] = rng.permutation([0.35, drawn.one_of(rng, (0.65, 0.7, 0.75))])  # neither first nor last
     return [
         first,
-        model_case(rng, ONE_LOOP, "positive"),
-        model_case(rng, "0 1, 0, 0 1; end", "negative"),
-        model_case(rng, END_FIRST, "positive"),
+        halved(model_case(rng, ONE_LOOP, "positive")),
+        halved(model_case(rng, "0 1, 0, 0 1; end", "negative")),
+        halved(model_case(rng, END_FIRST, "positive")),
         model_case(rng, NO_END, "sparse"),
         mirrored,
         model_case(rng, END_FIRST, gamma=0.0),
         slow,
-        model_case(rng, "1, 1 2; 0 2, 0; 3, 0 3; end", "negative"),
-        model_case(rng, ALWAYS_ENDS, gamma=1.0),
+        halved(model_case(rng, "1, 1 2; 0 2, 0; 3, 0 3; end", "negative")),
+        halved(model_case(rng, ALWAYS_ENDS, gamma=1.0)),
         _one_best_each(rng),
-        model_case(rng, TANGLE, "large"),
+        model_case(rng, TANGLE),
     ]
 
 
@@ -113,13 +119,13 @@ def improvement_cases(rng: Generator) -> list[Case]:
     return [
         _patience(rng, pays=True, right_action=0),
         _patience(rng, pays=False, right_action=1),
-        _patience(rng, pays=True, right_action=1, regret=0.5),
-        model_case(rng, "0 1, 0, 0 1; end", "negative"),
+        _patience(rng, pays=True, right_action=1, regret=0.1),
+        halved(model_case(rng, "0 1, 0, 0 1; end", "negative")),
         model_case(rng, NO_END),
         _gamble(rng),
         _ladder(rng, [0, 1, 2, 3]),
         model_case(rng, END_FIRST, gamma=0.0),
-        model_case(rng, ALWAYS_ENDS, gamma=1.0),
+        halved(model_case(rng, ALWAYS_ENDS, gamma=1.0)),
         model_case(rng, TANGLE),
         _ladder(rng, [2, 1, 4, 3, 0]),
         _ladder(rng, [6, 5, 4, 3, 2, 1, 7, 0]),
@@ -127,14 +133,14 @@ def improvement_cases(rng: Generator) -> list[Case]:
     ]
 
 
-def _patience(rng: Generator, pays: bool, right_action: int, regret: float = 70) -> Case:
+def _patience(rng: Generator, pays: bool, right_action: int, regret: float = 14) -> Case:
     """State 0 can end at once, or wait a step for more. Discounted, that is just better, or just worse.
 
     After the wait, the action that is not `right_action` pays less by `regret`.
     """
     case = model_case(rng, "2, 1; 2, 2; end", "zero")
-    later = 10 * drawn.one_of(rng, range(2, 7))
-    case["R"][0, 0, 2] = round(case["gamma"] * later + (-1 if pays else 1), 2)
+    later = 2 * drawn.one_of(rng, range(2, 7))
+    case["R"][0, 0, 2] = round(case["gamma"] * later + (-0.2 if pays else 0.2), 2)
     case["R"][1, :, 2] = later - regret
     case["R"][1, right_action, 2] = later
     return case
@@ -155,7 +161,7 @@ def _ladder(rng: Generator, states: list[int]) -> Case:
     T, R = np.zeros((2, len(states), 3, len(states)))
     T[rungs, :2, end] = T[rungs, 2, states[1:]] = 1
     R[rungs, 0, end], R[rungs, 1, end] = drawn.one_of(rng, (1.25, 1.5, 1.75)), -30
-    R[rungs[-1], 2, end] = drawn.one_of(rng, range(12, 20))
+    R[rungs[-1], 2, end] = drawn.one_of(rng, range(12, 16))
     return {"T": T, "R": R, "gamma": 0.9}
 
 

@@ -87,7 +87,7 @@ def test_the_routes_on_the_ledge():
 
 def test_the_colleagues_two_policies():
     plain, paid = worlds.ledge(), worlds.ledge(living_reward=1)
-    assert round(plain.start @ plain.optimal_values(0.95), 1) == 4.6
+    assert round(plain.start @ plain.optimal_values(0.95), 2) == 4.65
     assert paid.start @ paid.optimal_values(0.95) == pytest.approx(20)
     loitering = reference.policy_iteration(paid.T, paid.R, 0.95)
     assert plain.start @ plain.values(0.95, loitering) == pytest.approx(0)

@@ -90,7 +90,7 @@ def test_undiscounted_policy_iteration_does_not_dawdle_when_dawdling_is_free(sli
 
 @pytest.mark.parametrize(
     "world",
-    [worlds.four_by_three(living_reward=0.01), worlds.gridworld("S#G", living_reward=-1), cycle(1, 2, 4), cycle(1, -1)],
+    [worlds.four_by_three(living_reward=0.1), worlds.gridworld("S#G", living_reward=-1), cycle(1, 2, 4), cycle(1, -1)],
     ids=["paid to live", "walled in", "uneven laps", "oscillating"],
 )
 @pytest.mark.parametrize("plan", [reference.value_iteration, reference.policy_iteration])

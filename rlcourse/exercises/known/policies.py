@@ -43,7 +43,7 @@ def _is_best(Q: Floats) -> Any:
     return greedy_policy(Q) > 0
 
 
-def _records(Q: Floats) -> Floats:
+def _records(Q: Floats) -> Any:
     """1 wherever an action beats all those before it."""
     return 1.0 * (np.diff(np.maximum.accumulate(Q, axis=1), axis=1, prepend=-np.inf) > 0)
 
