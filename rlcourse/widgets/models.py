@@ -22,6 +22,7 @@ from rlcourse.drawing import (
     grid,
     stacked,
 )
+from rlcourse.exercises.drawn_models import live
 from rlcourse.exercises.recording import Recorder
 from rlcourse.reference import models, planning
 from rlcourse.validation import Floats
@@ -54,7 +55,7 @@ def _planned(student: Student, plan: Callable[[Function], object], T: Floats, R:
     """The model's optimal values, the student's policy if it is one or else the reference's, and the verdict."""
     V = planning.value_iteration(T, R, GAMMA)
     Q = planning.q_from_v(T, R, V, GAMMA)
-    known = T.any(axis=(1, 2))[:, None]
+    known = live(T)[:, None]
     policies = []
 
     def worth(function: Function) -> Floats:
@@ -121,10 +122,15 @@ _hallway = functools.lru_cache(maxsize=512)(worlds.hallway)
 
 
 @functools.cache
+def _random_moves(length: int, back_to_start: bool) -> Floats:
+    """The chances of going from cell to cell of a hallway under random actions."""
+    return np.asarray(_hallway(length, back_to_start).T.mean(axis=1)[:-1, :-1])
+
+
+@functools.cache
 def chances_of_prize(back_to_start: bool, steps: int) -> list[float]:
     """For each of `LENGTHS`, the exact chance that random actions end the hallway's episode within `steps`."""
-    moves = (_hallway(length, back_to_start).T.mean(axis=1)[:-1, :-1] for length in LENGTHS)
-    return [1 - np.linalg.matrix_power(P, steps)[0].sum() for P in moves]
+    return [1 - np.linalg.matrix_power(_random_moves(n, back_to_start), steps)[0].sum() for n in LENGTHS]
 
 
 def starved_model(plan_from_experience: Function | None = None) -> Frame:
@@ -144,7 +150,7 @@ def starved_model(plan_from_experience: Function | None = None) -> Frame:
             title = f"The plan, after no prize in {limit:,} steps: the agent got as far as cell {furthest}"
         arrows = policy @ np.eye(4)[[3, 1]]  # a hallway's two actions among a gridworld's four
         strip = grid(GridWorld(["S" + "." * (cells - 1) + "G"]), arrows=arrows, title=title, height=72)
-        ticks = {n: str(n) for n in LENGTHS[::2]}
+        ticks = {float(n): str(n) for n in LENGTHS[::2]}
         values = chart(
             Bars(V[:-1], label="estimated", colour=GREEN),
             Exact(GAMMA ** np.arange(cells)[::-1]),
@@ -152,7 +158,7 @@ def starved_model(plan_from_experience: Function | None = None) -> Frame:
             y=Axis("optimal value", 0, 1),
             title=f"The model's values, with γ = {GAMMA}",
             width=400,
-            height=300,
+            height=280,
         )
         found = chances_of_prize(back_to_start, limit)[LENGTHS.index(cells)]
         odds = chart(
@@ -163,9 +169,11 @@ def starved_model(plan_from_experience: Function | None = None) -> Frame:
             y=Axis("chance", 0, 1),
             title=f"Exact chance of finding the prize in time: {found:.1%}",
             width=440,
-            height=300,
+            height=280,
         )
-        return stacked(strip, beside(values, odds), gap=18), verdict
+        wait = np.linalg.solve(np.eye(cells) - _random_moves(cells, back_to_start), np.ones(cells))[0]
+        summary = caption(f"With no time limit, finding the prize takes {wait:,.0f} steps on average.")
+        return stacked(strip, beside(values, odds), summary), verdict
 
     return Frame(
         draw,
@@ -206,10 +214,10 @@ def new_goal(plan_for_goal: Function | None = None) -> Frame:
             board(V, arrows=policy, title="The model's plan, and its true values"),
             board(best, arrows=world.action_values(best, GAMMA).round(6), title="Exact optimal policy and values"),
         )
-        earned = f"From {episodes * rooms.max_steps:,} steps, the plan earns {V.sum() / best.sum():.0%} of the optimum."
+        earned = f"From {episodes * rooms.max_steps:,} steps, the plan earns {V.sum() / best.sum():.1%} of the optimum."
         summary = f"{earned} In a cell with no arrow it moves at random."
         return stacked(boards, caption(summary)), verdict
 
     return Frame(
-        draw, episodes=controls.stops("episodes", 50, EPISODES, colour=BLUE), seed=controls.seed(), clicks=Clicks()
+        draw, episodes=controls.stops("episodes", 20, EPISODES, colour=BLUE), seed=controls.seed(), clicks=Clicks()
     )

@@ -76,6 +76,7 @@ def test_a_long_corridor_starves_the_model():
     assert "after finding the prize" in frame.picture.description
     for cells, limit, back_to_start in itertools.product((2, 20), (10, 1000), (False, True)):
         assert moved(frame, cells=cells, limit=limit, back_to_start=back_to_start).screen.tone == "agrees"
+    assert "takes 2,097,150 steps" in frame.picture.description
     assert "no prize in 1,000 steps" in frame.picture.description
 
 
