@@ -190,7 +190,7 @@ def _greedy(board: Board, preferences: NDArray, at_rim: bool, short: bool) -> st
 
 def _glow(board: Board, state: int, trace: float) -> str:
     strength = min(trace, 1) ** 0.5
-    return svg.circle(*board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, opacity=0.9 * strength)
+    return svg.circle(*board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, opacity=0.7 * strength)
 
 
 def _path(board: Board, steps: Sequence[Step]) -> str:

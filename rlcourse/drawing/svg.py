@@ -118,7 +118,7 @@ def clipped(content: str, x: float, y: float, width: float, height: float) -> st
     """Hide what lies outside a box. An inner <svg> does it without an id, which pictures would share."""
     size = f"width:{width:.1f}px;height:{height:.1f}px;max-width:none"
     box = f"{x:.1f} {y:.1f} {width:.1f} {height:.1f}"
-    return element("svg", content, x=x, y=y, width=width, height=height, viewBox=box, style=size)
+    return element("svg", content, x=x, y=y, width=width, height=height, viewBox=box, style=size, aria_hidden="true")
 
 
 def clickable(x: float, y: float, width: float, height: float, target: int) -> str:

@@ -50,10 +50,12 @@ def rewind_view(
 
     if isinstance(world, GridWorld):
         others = {"Exact": exact} | ({} if yours is None else {"Yours": yours})
-        height = 290 / len(others)
-        small = [_grid(world, values, scale, title=name, width=280, height=height) for name, values in others.items()]
         large = _grid(world, table, scale, title=title, width=560, height=300, step=step, traces=glow)
-        return stacked(beside(large, stacked(*small)), written(WIDTH))
+        room = WIDTH - large.width - 20
+        in_a_row = room > large.width
+        width, height = (room / len(others) - 10, 300) if in_a_row else (room, 290 / len(others))
+        small = [_grid(world, each, scale, title=name, width=width, height=height) for name, each in others.items()]
+        return stacked(beside(large, (beside if in_a_row else stacked)(*small)), written(WIDTH))
 
     is_short = world.live.sum() <= SHORT_CHAIN
     row = drawing.chain(

@@ -64,7 +64,7 @@ def run_all(page, address):
     page.goto(address)
     page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator("[data-command='runmenu:run-all']").click()
 
 
 def cell(page, source):

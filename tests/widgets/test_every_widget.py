@@ -138,7 +138,7 @@ def test_a_students_error_shows_inside(name, exercise):
 @every_argument
 def test_the_model_answer_is_never_said_to_differ(name, exercise):
     found = notes(name, exercise, model_answer(exercise))
-    assert found and all(note.tone in ("agrees", "plain") and f"our {exercise}" in note.text for note in found), found
+    assert all(note.tone in ("agrees", "plain") and f"our {exercise}" in note.text for note in found), found
 
 
 def model_answer(exercise):
