@@ -105,4 +105,7 @@ def _describe(data: Any) -> str:
 
 def agree(a: ArrayLike, b: ArrayLike, tolerance: float = ABSOLUTE_TOLERANCE) -> NDArray[np.bool_]:
     """Where two results are the same but for rounding."""
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    if np.isfinite(b).all():  # the usual case, at a quarter of the cost
+        return np.abs(a - b) <= tolerance + RELATIVE_TOLERANCE * np.abs(b)
     return np.isclose(a, b, rtol=RELATIVE_TOLERANCE, atol=tolerance, equal_nan=True)

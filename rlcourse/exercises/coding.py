@@ -106,12 +106,10 @@ class Coding(Exercise):
 
     def matches(self, variant: Function, case: Case, outcome: Outcome) -> bool:
         """Whether a mistaken `variant` of the reference behaves as the answer did on this case."""
-        try:
-            with np.errstate(all="ignore"):
-                theirs = self._keep(variant, _fresh(case))
-        except Exception as error:
-            return outcome.problem == "error" and outcome.detail.startswith(type(error).__name__)
-        return outcome.problem is None and self.same(outcome.value, theirs)
+        theirs = _variant_outcome(self, variant, _Identical(case))
+        if theirs.problem:
+            return outcome.problem == "error" and outcome.detail.startswith(theirs.detail)
+        return outcome.problem is None and self.same(outcome.value, theirs.value)
 
     def same(self, got: Any, theirs: Any) -> bool:
         """Whether the answer's plain data equals a variant's."""
@@ -125,7 +123,8 @@ class Coding(Exercise):
         attempts = [[Outcome(*outcome) for outcome in outcomes] for outcomes in observation]
         if any(self._passes(outcomes, seed) for outcomes in attempts):
             return None
-        return self._explain(attempts[0], seed)
+        with guard.quiet():  # mistaken variants overflow and divide by zero
+            return self._explain(attempts[0], seed)
 
     def _passes(self, outcomes: list[Outcome], seed: int) -> bool:
         return len(outcomes) == len(self.cases(seed)) and not any(self._faults(outcomes, seed))
@@ -235,6 +234,27 @@ def _copy(value: Any) -> Any:
     if isinstance(value, list):
         return [_copy(item) for item in value]
     return value if isinstance(value, tuple | int | float) else copy.deepcopy(value)
+
+
+class _Identical:
+    """A case as the key of a cache."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+    def __hash__(self) -> int:
+        return id(self.case)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identical) and other.case is self.case
+
+
+@functools.lru_cache(maxsize=20_000)
+def _variant_outcome(exercise: Coding, variant: Function, key: _Identical) -> Outcome:
+    try:
+        return Outcome(exercise._keep(variant, _fresh(key.case)))
+    except Exception as error:
+        return Outcome(None, "error", type(error).__name__)
 
 
 @functools.lru_cache(maxsize=256)

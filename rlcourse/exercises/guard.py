@@ -51,7 +51,7 @@ def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float | No
         return Outcome(problem="not-attempted")
     watch = _Watch(frozenset(earlier(name)), SECONDS if seconds is None else seconds)
     try:
-        with _quiet(), watch:
+        with quiet(), watch:
             outcome = Outcome(work())
     except KeyboardInterrupt:
         raise
@@ -174,7 +174,7 @@ class _Discard(io.StringIO):
 
 
 @contextlib.contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     with (
         contextlib.redirect_stdout(_Discard()),
         contextlib.redirect_stderr(_Discard()),

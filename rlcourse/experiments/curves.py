@@ -1,6 +1,7 @@
 """Learning curves: compiled for a reference function, and the same experiment in plain Python for any other."""
 
 import copy
+import functools
 import inspect
 from collections.abc import Mapping
 from typing import Any
@@ -58,12 +59,13 @@ def learning_curves(
             f"or (episodes, n_states, ...), not ({', '.join(names)})."
         )
     settings = _settings(signature[2:], parameters)
+    choices = world.policy_table(policy)
     task = loops.Prediction(
         simulator(world, world_rng),
-        policy_records(world.policy_table(policy)),
+        policy_records(choices),
         np.empty(world.max_steps, STEP),
         initial=np.where(world.live, validation.number("initial", initial), 0.0),
-        truth=world.values(settings.get("gamma", 1.0), policy),
+        truth=_truth(world, settings.get("gamma", 1.0), choices.tobytes()),
         scored=np.flatnonzero(world.live),
     )
     errors = np.zeros(shape)
@@ -100,6 +102,12 @@ def _generators(world: World, seed: int) -> list[Generator]:
     if not isinstance(world, World):
         raise ValueError(f"world must be a World, not {world!r}. from_gymnasium(env) makes one.")
     return np.random.default_rng(validation.whole("seed", seed)).spawn(2)
+
+
+@functools.lru_cache(maxsize=8)
+def _truth(world: World, gamma: float, policy: bytes) -> Floats:
+    """A sweep over step sizes asks for the same values each time, and solving takes longer than a short run."""
+    return world.values(gamma, np.frombuffer(policy).reshape(world.n_states, world.n_actions))
 
 
 def _settings(wanted: list[inspect.Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
