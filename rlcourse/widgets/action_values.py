@@ -187,9 +187,8 @@ def edit_world(q_learning: Function | None = None) -> Frame:
         name, Q, notes = "Learned", learn(reference.q_learning), [_garden_note(world, clicks)]
         if yours:
             theirs = student.compare_runs(learn, Q)
-            if theirs.yours is None:
-                notes.insert(0, theirs.verdict)
-            else:
+            notes.insert(0, theirs.verdict)
+            if theirs.yours is not None:
                 name, Q = "Yours", theirs.yours
         return beside(panel(name, Q[0]), panel("Exact", exact)), *notes
 
