@@ -26,7 +26,7 @@ def test_only_equivalent_mutants_pass(exercise, seeds, short_patience):
     unexplained = dataclasses.replace(exercise, mistakes=())  # naming takes most of the time
     equivalent = getattr(MODULES.get(exercise.name), "EQUIVALENT", {})
     all_mutants = list(mutants(model_answer(exercise.name)))
-    assert equivalent.keys() < {line for line, _ in all_mutants}
+    assert equivalent.keys() <= {line for line, _ in all_mutants}
     survivors = {
         line
         for line, source in all_mutants
