@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from rlcourse import reference, results
@@ -69,14 +70,16 @@ def weight_cases(rng: Generator) -> list[Case]:
 
 
 @dataclass(frozen=True)
-class Decay:
-    """A schedule that prints as its formula."""
+class Schedule:
+    """Step sizes that print as their formula."""
 
     scale: float
     offset: int
     power: float
 
     def __call__(self, n: int) -> float:
+        if np.any(np.mod(n, 1)):
+            raise ValueError(f"the schedule was asked for sample number {n}")
         return self.scale / (n + self.offset) ** self.power
 
     def __repr__(self) -> str:
@@ -85,9 +88,9 @@ class Decay:
 
 
 def schedule_cases(rng: Generator) -> list[Case]:
-    def schedule(i: int) -> Decay:
+    def schedule(i: int) -> Schedule:
         scale = drawn.one_of(rng, (0.6, 0.7, 0.8, 0.9))
-        return (Decay(scale, 0, 1), Decay(scale, 1, 1), Decay(2, 2, 1), Decay(1, 0, 1), Decay(scale, 1, 0.7))[i % 5]
+        return Schedule(*((scale, 0, 1), (scale, 1, 1), (2, 2, 1), (1, 0, 1), (scale, 1, 0.7))[i % 5])
 
     return [{**case, "schedule": schedule(i), "initial": _initial(rng, i)} for i, case in enumerate(series_cases(rng))]
 
@@ -118,9 +121,22 @@ def thermostat_objection(answer: Any) -> Objection | None:
     return None
 
 
+ADVICE = {
+    "missing-return": "Your function returned None. Does every path through it end in a `return`? And `append` changes "
+    "its list but gives None, so do not keep or return what it gives."
+}
+
 EXERCISES = (
-    Coding(reference.running_mean, "The mean, one sample at a time", series_cases, known.RUNNING_MEAN, TRAITS, "means"),
-    Coding(reference.ema, "A constant step size", ema_cases, known.EMA, TRAITS, "estimates"),
+    Coding(
+        reference.running_mean,
+        "The mean, one sample at a time",
+        series_cases,
+        known.RUNNING_MEAN,
+        TRAITS,
+        "means",
+        advice=ADVICE,
+    ),
+    Coding(reference.ema, "A constant step size", ema_cases, known.EMA, TRAITS, "estimates", advice=ADVICE),
     HandTrace(
         "ema_trace",
         "A constant step size",
@@ -137,7 +153,16 @@ EXERCISES = (
         WEIGHTS,
         {"n above 1": lambda case: case["n"] > 1, "alpha = 0 or 1": TRAITS["alpha = 0 or 1"]},
         "weights",
+        advice=ADVICE,
     ),
     Puzzle("thermostat_alpha", "Tracking against smoothing", thermostat_objection, "one number"),
-    Coding(reference.scheduled_ema, "Step-size schedules", schedule_cases, known.SCHEDULED, TRAITS, "estimates"),
+    Coding(
+        reference.scheduled_ema,
+        "Step-size schedules",
+        schedule_cases,
+        known.SCHEDULED,
+        TRAITS,
+        "estimates",
+        advice=ADVICE,
+    ),
 )

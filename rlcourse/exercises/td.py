@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from rlcourse import reference, results
 from rlcourse.exercises import drawn, showing
+from rlcourse.exercises.batches import Batch
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding
 from rlcourse.exercises.known.batch_td import BATCH_TD
@@ -70,13 +71,17 @@ def td0_cases(rng: Generator) -> list[Case]:
 
 
 def batch_cases(rng: Generator) -> list[Case]:
-    """α times the most visits to a state stays below 1, so that the passes settle."""
+    """α times the most visits to a state stays below 1, so that the passes settle.
+
+    The values stay small enough for a float32 table to register a change of 1e-6.
+    """
     gamma = drawn.one_of(rng, (0.55, 0.6, 0.65))
+    two_rewards = [[Step(0, 0, reward, 1, True)] for reward in drawn.numbers(rng, 2, "whole")]
     return [
         learning_case(rng, "0 1 end", "positive", "negative", alpha=0.4),
         learning_case(rng, "0 1 cut", "negative", "positive", alpha=0.4),
-        learning_case(rng, "0 1 end; 0 1 end", "whole", alpha=0.3),
-        learning_case(rng, "0 1 2 end; 1 2 end; 1 2 end", "large", alpha=0.2, gamma=1.0),
+        learning_case(rng, "0 1 end", alpha=0.3) | {"episodes": two_rewards},
+        learning_case(rng, "0 1 2 end; 1 2 end; 1 2 end", alpha=0.2, gamma=1.0),
         learning_case(rng, "0 0 1 0 2 end", "negative", "positive", alpha=0.25, gamma=gamma),
         learning_case(rng, "1 0 2 end; 0 2 end; 0 2 end", "positive", "negative", alpha=0.06),
         learning_case(rng, "2 1 cut; 0 2 1 4 end; 1 2 0 cut", alpha=0.25, gamma=gamma),
@@ -117,6 +122,8 @@ def revealing_objection(answer: Any) -> Objection | None:
     """The lesson's suspect reads from a copy of V that it makes when the episode starts."""
     if not isinstance(answer, list) or not 1 <= len(answer) <= MAX_REVEALING_STEPS:
         raise results.Misshapen(f"expected a list of 1 to {MAX_REVEALING_STEPS} steps")
+    if isinstance(answer[0], list) and answer[0] and isinstance(answer[0][0], list):
+        raise results.Misshapen("expected one episode, got a list of episodes")
     try:
         episode = [Step(*row) for row in results.read(answer, (len(answer), 5)).tolist()]
         right = reference.td0([episode], np.zeros(4), 0.5, 1.0)
@@ -155,7 +162,7 @@ EXERCISES = (
         asked=lambda V: V[:3],
     ),
     Puzzle("revealing_episode", "The TD(0) update", revealing_objection, "a list of Steps between states 0 to 3"),
-    Coding(
+    Batch(
         reference.batch_td,
         "Batch TD",
         batch_cases,

@@ -35,6 +35,7 @@ def test_td_beats_monte_carlo_on_the_random_walk():
     assert td == sorted(td)
     assert max(mc) == mc[-1]
     assert (round(min(td), 2), round(min(mc), 2)) == (0.04, 0.08)
+    assert min(final_errors(reference.td0, [0.01, 0.5])) > min(mc)
 
 
 def test_bias_and_variance_of_the_targets_from_d():

@@ -1,7 +1,20 @@
 """Known mistakes in running means and moving averages."""
 
-from rlcourse.exercises.known import updates
+from rlcourse.exercises.known import python, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
+
+OLD_ESTIMATE_LOST = Mistake(
+    "old-estimate-lost",
+    "keeps nothing of the old estimate, only a share of the new sample",
+    "Is the estimate set back to 0 inside the loop, or read from an entry that is not filled in yet? Or does it "
+    "cancel out, because the error has no brackets round it?",
+)
+POSITION_BY_VALUE = Mistake(
+    "position-by-value",
+    "finds a sample's number by searching the list for its value",
+    "The search stops at the first sample with that value, so it goes wrong when one repeats. Count as you go.",
+)
+FIRST_PLACE = "(samples.index(sample) + 1)"
 
 # The running mean
 
@@ -24,7 +37,7 @@ RUNNING_MEAN = [
     Mistake(
         "count-too-low",
         "divides by one less than the number of samples",
-        "Python counts positions from 0, but the first sample makes a count of 1.",
+        "Python counts positions from 0, but the first sample makes a count of 1. A sum below the line needs brackets.",
         Edit("/ n", "/ max(n - 1, 1)"),
         Edit("/ n", "/ np.float64(n - 1)"),
         *mean_becomes("sum(samples[:n]) / max(n - 1, 1)", "sum(samples[:n]) / np.float64(n - 1)"),
@@ -78,7 +91,14 @@ RUNNING_MEAN = [
     updates.ONLY_ADDS.shown_by(*mean_becomes("mean + sample / n")),
     updates.WRONG_WAY.shown_by(*mean_becomes("mean - (sample - mean) / n", "mean + (sample + mean) / n")),
     updates.OVERWRITES.shown_by(*mean_becomes("(sample - mean) / n")),
-    updates.BRACKETS.shown_by(*mean_becomes("mean + sample - mean / n", "sample / n")),
+    updates.BRACKETS.shown_by(*mean_becomes("mean + sample - mean / n")),
+    OLD_ESTIMATE_LOST.shown_by(*mean_becomes("sample / n")),
+    Mistake(
+        "last-two-only",
+        "averages only the latest two samples",
+        "Each mean is over all the samples so far.",
+        *mean_becomes("np.mean(samples[max(n - 2, 0) : n])"),
+    ),
     updates.PREVIOUS_SAMPLE.shown_by(
         *mean_becomes(
             "mean + (sample - (samples[n - 2] if n > 1 else 0)) / n", "samples[n - 2] + (sample - samples[n - 2]) / n"
@@ -106,6 +126,12 @@ RUNNING_MEAN = [
         Edit(MEAN_UPDATE, MEAN_UPDATE + " if n > 1 else 0"),
     ),
     updates.ROUNDS.shown_by(*(Edit("return means", f"return means.round({digits})") for digits in (1, 2, 3))),
+    POSITION_BY_VALUE.shown_by(
+        Edit("/ n", f"/ {FIRST_PLACE}"),
+        *mean_becomes(f"np.mean(samples[:{FIRST_PLACE}])", f"sum(samples[:n]) / {FIRST_PLACE}"),
+    ),
+    python.OUT_OF_RANGE,
+    *python.ERRORS,
 ]
 
 # Moving averages: `ema` is `scheduled_ema` with a constant schedule, so one set of edits serves both.
@@ -117,6 +143,10 @@ RESULT = "return estimates"
 
 def becomes(*formulas: str) -> list[Edit]:
     return [Edit(UPDATE, f"estimate = {formula}") for formula in formulas]
+
+
+def step_sizes(*formulas: str) -> list[Edit]:
+    return [Edit("alpha = schedule(n)", f"alpha = {formula}") for formula in formulas]
 
 
 MOVING = [
@@ -155,15 +185,38 @@ MOVING = [
             "(alpha - 1) * estimate + alpha * sample",
         ),
     ),
-    updates.BRACKETS.shown_by(*becomes("alpha * sample", "1 - alpha * estimate + alpha * sample")),
-    updates.NOT_CARRIED.shown_by(*becomes("initial + alpha * (sample - initial)")),
-    updates.PREVIOUS_SAMPLE.shown_by(*becomes("(1 - alpha) * (samples[n - 2] if n > 1 else initial) + alpha * sample")),
-    updates.SAMPLE_AVERAGE.shown_by(
-        *(
-            Edit("alpha = schedule(n)", f"alpha = {size}")
-            for size in ("1 / n", "1 / (n + 1)", "schedule(n) / n", "schedule(n) ** n")
-        )
+    updates.BRACKETS.shown_by(*becomes("1 - alpha * estimate + alpha * sample")),
+    OLD_ESTIMATE_LOST.shown_by(*becomes("alpha * sample")),
+    Mistake(
+        "position-for-sample",
+        "averages the samples' positions, not the samples",
+        "`range` gives positions, and `enumerate` gives each position first and its sample second.",
+        *becomes("estimate + alpha * (n - 1 - estimate)", "estimate + alpha * (n - estimate)"),
     ),
+    Mistake(
+        "records-the-step",
+        "records the step, or the error, in place of the estimate",
+        "The result holds the estimate as it stands after each step.",
+        *(
+            Edit(UPDATE, f"error = sample - estimate\n{UPDATE}", STORE, f"estimates[n - 1] = {recorded}")
+            for recorded in ("alpha * error", "error")
+        ),
+    ),
+    Mistake(
+        "estimate-too-old",
+        "builds on the estimate from two samples ago",
+        "If your list starts with the initial estimate, every later one sits a place further along.",
+        Edit(UPDATE, f"estimate = estimates[n - 3] if n > 2 else initial\n{UPDATE}"),
+    ),
+    updates.NOT_CARRIED.shown_by(*becomes("initial + alpha * (sample - initial)")),
+    Mistake(
+        "error-from-initial",
+        "measures every error from the initial estimate",
+        "The error is the gap between the sample and the estimate as it stands now.",
+        *becomes("estimate + alpha * (sample - initial)"),
+    ),
+    updates.PREVIOUS_SAMPLE.shown_by(*becomes("(1 - alpha) * (samples[n - 2] if n > 1 else initial) + alpha * sample")),
+    updates.SAMPLE_AVERAGE.shown_by(*step_sizes("schedule(n) / n", "schedule(n) ** n")),
     updates.INTEGER_ARRAY.shown_by(
         *(
             Edit("np.zeros(len(samples))", array, STORE, STORE + feedback)
@@ -189,10 +242,13 @@ MOVING = [
         Edit(RESULT, "return estimates[::-1]"),
     ),
     updates.ROUNDS.shown_by(*(Edit(RESULT, f"return estimates.round({digits})") for digits in (1, 2, 3))),
+    python.OUT_OF_RANGE,
+    *python.ERRORS,
 ]
 
 EMA = [
     *MOVING,
+    updates.SAMPLE_AVERAGE.shown_by(*step_sizes("1 / n", "1 / (n + 1)")),
     Mistake(
         "bias-corrected",
         "divides by the total weight of the samples",
@@ -214,6 +270,9 @@ SCHEDULED = [
         "Samples are numbered from 1, although Python's positions start at 0.",
         Edit("schedule(n)", "schedule(n - 1)"),
         Edit("schedule(n)", "schedule(np.float64(n - 1))"),
+        *becomes(
+            "(1 - schedule(n - 1)) * estimate + alpha * sample", "(1 - alpha) * estimate + schedule(n - 1) * sample"
+        ),
     ),
     Mistake(
         "schedule-from-two",
@@ -231,14 +290,34 @@ SCHEDULED = [
     Mistake(
         "schedule-given-sample",
         "passes the sample itself to the schedule",
-        "The schedule takes the sample's number: 1, 2, 3 and so on.",
+        "The schedule takes the sample's number: 1, 2, 3 and so on. `enumerate` gives the number first.",
         Edit("schedule(n)", "schedule(sample)"),
+        *(Edit("schedule(n)", "schedule(sample)", "(sample - e", f"({place} - e") for place in ("n", "n - 1")),
+    ),
+    Mistake(
+        "latest-step-for-all",
+        "goes over the earlier samples again with the latest step size",
+        "Each sample is taken in once, with its own step size.",
+        Edit(UPDATE, f"estimate = initial\nfor sample in samples[:n]: {UPDATE}"),
+    ),
+    Mistake(
+        "schedule-ignored",
+        "uses step sizes of its own",
+        "The step size for each sample comes from the `schedule` that is passed in.",
+        *step_sizes("1 / n", "1 / (n + 1)", "0.25", "0.1"),
+    ),
+    POSITION_BY_VALUE.shown_by(*step_sizes(f"schedule{FIRST_PLACE}")),
+    updates.DROPS_SAMPLE.shown_by(
+        *(
+            Edit("enumerate(samples, start=1)", "enumerate(samples[1:], start=1)", RESULT, f"return {result}")
+            for result in ("[initial, *estimates[:-1]]", "estimates[:-1]", "estimates")
+        )
     ),
     Mistake(
         "schedule-not-called",
         "uses `schedule` as if it were a number or a list",
         "It is a function: call it with the sample's number to get a step size.",
-        Raises("^TypeError: [^\n]*'Decay'"),
+        Raises("^TypeError: [^\n]*'Schedule'"),
     ),
     *MOVING,
 ]

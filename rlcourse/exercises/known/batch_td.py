@@ -1,8 +1,10 @@
-"""Known mistakes in batch TD. Every version here settles, or it could not be compared."""
+"""Known mistakes in batch TD. Every `Edit` here settles; the mistakes that never do are known by their symptoms."""
 
+from rlcourse.exercises import batches, stuck
 from rlcourse.exercises.known.td import LOOP_MISTAKES, STARTS_AFRESH, STEPS, UNCHANGED
 from rlcourse.exercises.known.td_error import (
     BOOTSTRAPS_AFTER_END,
+    END_STATE_WRITTEN,
     FINAL_REWARD_LOST,
     FLAG_INVERTED,
     MISPLACED_DISCOUNT,
@@ -10,8 +12,9 @@ from rlcourse.exercises.known.td_error import (
     NO_DISCOUNT,
     NO_REWARD,
     OWN_STATE,
+    PYTHON_ERRORS,
 )
-from rlcourse.exercises.mistakes import Edit, Mistake
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 PASSES = "range(MAX_PASSES)"
 COLLECT = "change[step.state] += alpha * td_error(V, step, gamma)"
@@ -41,7 +44,8 @@ BATCH_TD = [
     Mistake(
         "stops-too-soon",
         "stops after a pass or two",
-        "Repeat until nothing moves. If you compare with the old table, it must be a copy, not a second name for V.",
+        "Repeat until every entry has settled, not just one. Check how far the `return` is indented, and that any old "
+        "table you compare with is a copy, not a second name for V.",
         Edit(SETTLED, "True"),
         Edit(SETTLED, "_ == 1"),
     ),
@@ -89,9 +93,53 @@ BATCH_TD = [
             (NO_REWARD, 2),
             (FINAL_REWARD_LOST, 1),
             (OWN_STATE, 1),
+            (END_STATE_WRITTEN, 1),
         )
     ),
     *LOOP_MISTAKES,
+    *PYTHON_ERRORS,
     STARTS_AFRESH.shown_by(Edit(f"for _ in {PASSES}:", f"V = np.zeros(len(V))\nfor _ in {PASSES}:")),
-    UNCHANGED,
+    Mistake(
+        UNCHANGED.name,
+        UNCHANGED.does,
+        "Does your loop run at all? A change that starts at 0 already looks tiny.",
+        *UNCHANGED.versions,
+    ),
+    Mistake(
+        "returns-the-change",
+        "returns the last pass's change",
+        "By then that is all but 0. The result is the table to which the changes were added.",
+        Edit("return V", "return change"),
+    ),
+    Mistake(
+        "change-not-reset",
+        "carries its total of changes from one pass into the next",
+        "Old changes are then applied again and again, and V overshoots. Each pass starts its total from zero.",
+        Raises(batches.SWINGING),
+    ),
+    Mistake(
+        "alpha-ignored",
+        "applies the TD errors in full",
+        "A state that is visited twice then moves twice as far as it should. Each error is scaled by α.",
+        Raises(batches.OVERSHOOTING),
+    ),
+    Mistake(
+        "change-not-applied",
+        "repeats its first pass for ever",
+        "The total must be added to V before the next pass, and that pass must read the new V.",
+        Raises(batches.UNMOVED),
+    ),
+    Mistake(
+        "never-stops",
+        "finds the right values, but never notices that they have settled",
+        "Test this pass's total change for each state. Single TD errors need not shrink: they only cancel.",
+        Raises(stuck.SETTLED),
+    ),
+    Mistake(
+        "values-blow-up",
+        "never finishes, because its values grow without limit",
+        "Each pass works out its TD errors afresh, as the target minus the estimate, and adds a share of them to V. "
+        "Which of those is missing, or has the wrong sign?",
+        Raises(stuck.GROWING),
+    ),
 ]

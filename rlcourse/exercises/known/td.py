@@ -1,7 +1,15 @@
 """Known mistakes in TD(0), and in any loop over episodes and steps."""
 
 from rlcourse.exercises.known import updates
-from rlcourse.exercises.known.td_error import END_UNLEARNED, ERROR_MISTAKES, FUTURE, ONE_LOOP, STEP_FIELDS
+from rlcourse.exercises.known.td_error import (
+    END_STATE_WRITTEN,
+    END_UNLEARNED,
+    ERROR_MISTAKES,
+    FUTURE,
+    ONE_LOOP,
+    SLIPS,
+    STEP_FIELDS,
+)
 from rlcourse.exercises.mistakes import Edit, Mistake
 
 EPISODES = "for episode in episodes:"
@@ -73,12 +81,6 @@ UNCHANGED = Mistake(
     "returns the table as it came",
     "The new value has to be stored in the table, and that same table returned.",
     lambda episodes, V, *_: V,
-)
-END_STATE_WRITTEN = Mistake(
-    "end-state-overwritten",
-    "writes into the entry of the state where the episode ended",
-    "Leave that entry as it is, and just keep it out of the target.",
-    Edit(f"future = {FUTURE}", "V[step.next_state] *= not step.terminated\nfuture = V[step.next_state]"),
 )
 
 # TD(0)
@@ -204,11 +206,30 @@ TD0 = [
         "One episode has ended, but the later ones are still to be learned from.",
         Edit(UPDATE, f"{UPDATE}\nif step.terminated: return V"),
     ),
+    Mistake(
+        "time-as-state",
+        "looks up V by the step's place in the episode",
+        "V has an entry for each state, not for each moment. Each step names its own states.",
+        *steps_are("[s._replace(state=t, next_state=t + 1) for t, s in enumerate(episode)]"),
+    ),
+    Mistake(
+        "flag-of-the-episode",
+        "treats every step of a finished episode as terminal",
+        "Each step has its own `terminated` flag, and only the last one can be set.",
+        *steps_are("[s._replace(terminated=episode[-1].terminated) for s in episode]"),
+    ),
+    Mistake(
+        "alpha-fixed",
+        "uses the worked example's α",
+        "Use the `alpha` that is passed in.",
+        *value_becomes("old + 0.5 * delta"),
+    ),
     STALE_VALUES,
     BACKWARDS,
     ALPHA_GAMMA_SWAPPED,
     WRONG_ENTRY,
-    END_STATE_WRITTEN,
+    END_STATE_WRITTEN.also(Edit(UPDATE, f"V[step.next_state] *= not step.terminated\n{UPDATE}")),
+    *SLIPS,
     STARTS_AFRESH.shown_by(
         Edit(EPISODES, f"V = np.zeros(len(V))\n{EPISODES}"), Edit(STEPS, f"V = np.zeros(len(V))\n{STEPS}")
     ),

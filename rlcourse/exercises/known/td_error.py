@@ -1,6 +1,6 @@
 """Known mistakes in the TD error. They hold for every function that calls `td_error`."""
 
-from rlcourse.exercises.known import updates
+from rlcourse.exercises.known import python, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 FUTURE = "0.0 if step.terminated else V[step.next_state]"
@@ -181,4 +181,83 @@ ONE_LOOP = Mistake(
     Raises(r"^ValueError: not enough values to unpack \(expected 5, got 1"),
 )
 
-TD_ERROR = [*ERROR_MISTAKES, END_UNLEARNED, STEP_FIELDS]
+END_STATE_WRITTEN = Mistake(
+    "end-state-overwritten",
+    "writes into the entry of the state where the episode ended",
+    "Leave that entry as it is, and just keep it out of the target.",
+    Edit(f"future = {FUTURE}", "V[step.next_state] *= not step.terminated\nfuture = V[step.next_state]"),
+)
+
+# These are looked for only where the TD error is first written.
+PYTHON_ERRORS = [
+    *python.ERRORS,
+    STEP_FIELDS.shown_by(Raises("^TypeError: tuple indices must be integers or slices, not str")),
+]
+SLIPS = [
+    *PYTHON_ERRORS,
+    Mistake(
+        "best-value-as-future",
+        "bootstraps from the largest value in the table",
+        "Prediction makes no choice. The future is that of the state where this step arrived.",
+        Edit("else V[step.next_state]", "else max(V)"),
+    ),
+    Mistake(
+        "end-value-as-target",
+        "takes the end state's entry as the target of a terminal step",
+        "That entry means nothing. The target of a terminal step is its reward alone.",
+        *error_is("V[step.next_state] - old", "gamma * V[step.next_state] - old", before_end=False),
+    ),
+    Mistake(
+        "gamma-fixed",
+        "uses the worked example's γ",
+        "Use the `gamma` that is passed in.",
+        Edit("gamma * future", "0.9 * future"),
+    ),
+    Mistake(
+        "next-state-assumed",
+        "takes the next state to be the one with the next number",
+        "That holds in the corridor, but a step can lead anywhere. It says where in `next_state`.",
+        Edit("else V[step.next_state]", "else V[step.state + 1]"),
+    ),
+    Mistake(
+        "if-else-takes-too-much",
+        "loses a part of the sum to an `if ... else`",
+        "`a + b if test else c + d` means `(a + b) if test else (c + d)`. Put brackets round the part that you choose.",
+        *(
+            Edit(f"return {ERROR}", f"r, old = step.reward, V[step.state]\nreturn {formula}")
+            for formula in (
+                "r if step.terminated else gamma * future - old",
+                "r if step.terminated else future - old",
+                "-old if step.terminated else r + gamma * future",
+            )
+        ),
+    ),
+    Mistake(
+        "tilde-for-not",
+        "negates `terminated` with `~`",
+        "That works on numpy arrays, but on Python's own True and False it gives −2 and −1.",
+        Edit(FUTURE, "V[step.next_state] * (-1 - step.terminated)"),
+    ),
+    STATE_AS_VALUE.shown_by(*error_is("r + gamma * step.next_state * (not step.terminated) - step.state")),
+]
+
+TD_ERROR = [
+    *ERROR_MISTAKES,
+    END_UNLEARNED,
+    END_STATE_WRITTEN,
+    *SLIPS,
+    Mistake(
+        "states-fixed",
+        "always reads the first two entries of V",
+        "Those are the worked example's states. The step says which state it left, and where it arrived.",
+        Edit("V[step.next_state]", "V[1]", "V[step.state]", "V[0]"),
+    ),
+    Mistake(
+        "whole-table-used",
+        "uses the whole table where one state's value belongs",
+        "The TD error is one number, made from two entries of V.",
+        Edit("- V[step.state]", "- V"),
+        Edit("V[step.next_state]", "V"),
+    ),
+    STEP_FIELDS,
+]

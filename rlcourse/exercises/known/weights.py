@@ -1,5 +1,6 @@
 """Known mistakes in the weights of an EMA."""
 
+from rlcourse.exercises.known import python
 from rlcourse.exercises.known.updates import ALPHA_ON_OLD, DROPS_SAMPLE, INTEGER_ARRAY
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
@@ -13,6 +14,8 @@ WEIGHTS = [
         "Each later update shrinks a sample's weight, so the newest one, at the end, has been shrunk least.",
         Edit("(n - i)", "(i - 1)"),
         Edit("(n - i)", "i"),
+        Edit("(n - i)", "(i - n)"),
+        Edit("(1 - alpha) ** (n - i)", "np.float64(1 - alpha) ** (i - n)"),
         Edit("return weights", "return weights[::-1]"),
     ),
     Mistake(
@@ -77,9 +80,44 @@ WEIGHTS = [
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha ** (n - i))"),
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) ** n - i"),
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) * (n - i)"),
+        Edit(SAMPLE_WEIGHT, "alpha * alpha ** (n - i)"),
         Edit(START_WEIGHT, "weights[0] = 1 - alpha**n"),
         Raises(r"^TypeError: [^\n]*(for \^|bitwise_xor)"),
     ),
+    Mistake(
+        "samples-from-zero",
+        "numbers the samples from 0",
+        "Place 0 belongs to the initial estimate alone. The samples are numbered 1 to n.",
+        Edit("range(1, n + 1)", "range(n)"),
+        Edit("range(1, n + 1)", "range(n)", "(n - i)", "(n - i - 1)"),
+        Edit("return weights", "return [weights[0], alpha * weights[0], *weights[1:]]"),
+    ),
+    Mistake(
+        "weights-rescaled",
+        "divides its weights by their sum",
+        "The right weights add up to 1 by themselves. If yours do not, look again at that of the initial estimate.",
+        *(
+            Edit(old, new, "return weights", "return weights / weights.sum()")
+            for old, new in (
+                (START_WEIGHT, "weights[0] = alpha * (1 - alpha) ** n"),
+                (SAMPLE_WEIGHT, "(1 - alpha) ** (n - i)"),
+            )
+        ),
+    ),
+    Mistake(
+        "list-added-to-array",
+        "adds the initial estimate's weight to each of the others",
+        "`+` joins two lists, but if either side is an array it adds them entry by entry.",
+        Edit("return weights", "return weights[0] + weights[1:]"),
+    ),
+    Mistake(
+        "divides-by-zero",
+        "divides by 0, or raises 0 to a negative power",
+        "Both α and 1 − α can be 0 here. The weights need only products.",
+        Raises("^ZeroDivisionError"),
+    ),
+    python.OUT_OF_RANGE,
+    *python.ERRORS,
     DROPS_SAMPLE.shown_by(Edit("range(1, n + 1)", "range(1, n)"), Edit("return weights", "return weights[:-1]")),
     INTEGER_ARRAY.shown_by(Edit("np.zeros(n + 1)", "np.zeros(n + 1, int)")),
 ]
