@@ -20,7 +20,9 @@ from rlcourse.validation import Floats
 
 Rule = Callable[[Floats], Any]  # weights [draw, action], from action values [draw, action]
 
-MOST_LEAD = 9.0  # in log likelihood
+# A mistaken policy is named only if it fits this well.
+MOST_LEAD = 9.0  # of the right policy over it, in log likelihood
+MOST_DEVIATIONS = 4.2  # standard ones, in its count of non-greedy actions, early on and at the end
 FEWEST_TO_COUNT = 40
 
 
@@ -63,22 +65,30 @@ class Policy:
         return next(action for action, total in enumerate(_totals(self, epsilon, *q_values.tolist())) if total > draw)
 
     def explains(self, choices: Choices) -> bool:
-        """Whether the choices are plausible, and not far likelier from the right policy."""
+        """Stricter than `objection`, since a doubt here costs only the mistake's name."""
         with np.errstate(all="ignore"):
             lead = np.log(EPSILON_GREEDY.likelihoods(choices) / self.likelihoods(choices)).sum()
-        return lead < MOST_LEAD and (len(choices.actions) < FEWEST_TO_COUNT or not self.objection(choices))
+        if not lead < MOST_LEAD or len(choices.actions) < FEWEST_TO_COUNT:
+            return lead < MOST_LEAD
+        strayed, due = self.strays(choices)
+        is_near = np.abs((strayed - due).cumsum()) <= 2 + MOST_DEVIATIONS * np.sqrt((due * (1 - due)).cumsum())
+        return is_near[len(due) // 8] and is_near[-1] and not self.objection(choices)
 
     def likelihoods(self, choices: Choices) -> Floats:
         return self.chances(choices.rows, choices.epsilons)[np.arange(len(choices.rows)), choices.actions]
 
+    def strays(self, choices: Choices) -> tuple[Any, Floats]:
+        """For each choice, whether it was not greedy, and the chance of that."""
+        worse = ~best(choices.rows)
+        due = (self.chances(choices.rows, choices.epsilons) * worse).sum(axis=1).clip(0, 1)
+        return worse[np.arange(len(worse)), choices.actions], due
+
     def objection(self, choices: Choices) -> str:
         """What is implausible about these choices, if anything."""
-        chances, greedy = self.chances(choices.rows, choices.epsilons), best(choices.rows)
-        strayed = ~greedy[np.arange(len(greedy)), choices.actions]
-        due = (chances * ~greedy).sum(axis=1).clip(0, 1)
+        strayed, due = self.strays(choices)
         if chance.implausible(strayed, due):
             return f"a non-greedy action was chosen {chance.Oddity(0, strayed.sum(), due.sum(), len(due))}"
-        odd = chance.oddity(choices.actions, chances)
+        odd = chance.oddity(choices.actions, self.chances(choices.rows, choices.epsilons))
         return f"action {odd.option} was chosen {odd}" if odd else ""
 
 

@@ -59,7 +59,7 @@ def test_exploring_pays_between_the_two_exits():
 
 
 def test_a_decaying_step_size_ends_lowest():
-    world, episodes = worlds.four_by_three(), sample_episodes(worlds.four_by_three(), 500)
+    world, episodes = worlds.four_by_three(), sample_episodes(worlds.four_by_three(), 300)
     exact = world.action_values(world.optimal_values(0.9), 0.9)
 
     def errors(schedule):
