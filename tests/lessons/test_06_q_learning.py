@@ -58,7 +58,7 @@ def test_exploring_pays_between_the_two_exits():
     assert 4 < random_.mean() < 5 < little.mean() < half.mean()
 
 
-def test_a_decaying_step_size_ends_lowest():
+def test_a_decaying_step_size_falls_fast_and_stays_low():
     world, episodes = worlds.four_by_three(), sample_episodes(worlds.four_by_three(), 300)
     exact = world.action_values(world.optimal_values(0.9), 0.9)
 

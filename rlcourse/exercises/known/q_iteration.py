@@ -34,7 +34,7 @@ MERGES: dict[str, list[Function]] = {
     "argmax-not-max": [lambda Q: Q.argmax(axis=1)],
     "average-not-max": [lambda Q: Q.mean(axis=1), lambda Q: Q.sum(axis=1)],
     "worst-action": [lambda Q: Q.min(axis=1)],
-    "same-action-again": [np.transpose],
+    "same-action-again": [lambda Q: Q.T],
     "max-over-wrong-entries": [
         lambda Q: np.full(len(Q), Q.max()),
         lambda Q: Q.max(axis=0)[:, None],
