@@ -17,7 +17,7 @@ ALGORITHMS = [
     function
     for name, function in vars(reference).items()
     if hasattr(function, "__wrapped__")
-    and name != "batch_td"  # compiled like td0; its α must suit the data
+    and name not in ("batch_td", "plan_from_experience")  # these do not learn episode by episode
     and (takes(function)[0] == "episodes" or (takes(function)[0] == "env" and "alpha" in takes(function)))
 ]
 
