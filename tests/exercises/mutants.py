@@ -5,7 +5,9 @@ import copy
 from pathlib import Path
 
 import nbformat
+import numpy as np
 
+from rlcourse import Step, reference
 from rlcourse.exercises import LESSONS
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -34,6 +36,12 @@ def model_answer(name):
     (lesson,) = (lesson for lesson, exercises in LESSONS.items() if name in [each.name for each in exercises])
     cells = nbformat.read(NOTEBOOKS / f"{lesson}.ipynb", as_version=4).cells
     return next(cell.source for cell in cells if cell.id == name)
+
+
+def defined(source, name):
+    namespace = {"np": np, "Step": Step, "reference": reference, "__name__": "__main__"}
+    exec(source, namespace)
+    return namespace[name]
 
 
 def changed(node, **fields):

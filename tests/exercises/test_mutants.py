@@ -1,18 +1,10 @@
 import dataclasses
 
-import numpy as np
 import pytest
 
-from rlcourse import Step, reference
 from tests.bank import MODULES
 from tests.exercises.judging import CODING, verdict
-from tests.exercises.mutants import model_answer, mutants
-
-
-def defined(source, name):
-    namespace = {"np": np, "Step": Step, "reference": reference, "__name__": "__main__"}
-    exec(source, namespace)
-    return namespace[name]
+from tests.exercises.mutants import defined, model_answer, mutants
 
 
 @pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.name)
