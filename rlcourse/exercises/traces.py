@@ -30,6 +30,14 @@ def return_case(
     return {"episode": case["episodes"][0], "t": t, reach: case[reach], "V": case["V"], "gamma": case["gamma"]}
 
 
+def with_equal_steps(case: Case) -> Case:
+    """A move that is made again becomes an equal Step, as in a real world. So `index` and `==` cannot tell the time."""
+    for episode in episodes_of(case):
+        first: dict[tuple[int, int, bool], Step] = {}
+        episode[:] = [Step(*first.setdefault((s.state, s.next_state, s.terminated), s)) for s in episode]
+    return case
+
+
 def n_step_return_cases(rng: Generator) -> list[Case]:
     return [
         return_case(rng, "0 1 end", 0, "whole", "whole", n=1),
@@ -44,6 +52,7 @@ def n_step_return_cases(rng: Generator) -> list[Case]:
         return_case(rng, "3 0 0 2 1 0 end", 2, "sparse", n=7),
         return_case(rng, "2 1 4 0 3 1 2 cut", 1, "whole", n=3),
         return_case(rng, "0 3 1 3 2 4 cut", 2, n=3),
+        with_equal_steps(return_case(rng, "0 1 0 1 2 0 1 cut", 2, n=4)),
         return_case(rng, "1 0 2 1 3 end", 0, n=3, gamma=1.0),
         return_case(rng, "0 1 2 0 cut", 1, n=2, gamma=0.0),
         return_case(rng, f"{drawn.wander(rng, 6, 16)} end", 3, n=11, gamma=0.95),
@@ -61,6 +70,7 @@ def lambda_return_cases(rng: Generator) -> list[Case]:
         return_case(rng, "1 2 0 3 end", 0),
         return_case(rng, "0 3 1 2 0 cut", 1),
         return_case(rng, "3 0 0 2 4 1 0 end", 2, "sparse", lam=0.72),
+        with_equal_steps(return_case(rng, "0 1 0 1 2 0 1 cut", 2, lam=0.72)),
         return_case(rng, "1 0 2 1 3 end", 0, gamma=1.0),
         return_case(rng, "0 1 2 0 cut", 1, gamma=0.0),
         return_case(rng, "2 0 1 3 end", 0, lam=0.0),
@@ -86,6 +96,7 @@ def n_step_td_cases(rng: Generator) -> list[Case]:
         case(rng, "0 2 end; 1 0 2 end", "whole", n=4),
         case(rng, "2 0 1 2 3 1 0 end", "sparse", n=3),
         case(rng, "2 1 cut; 0 2 1 3 end; 1 3 2 0 1 cut", n=2),
+        with_equal_steps(case(rng, "0 1 0 1 2 0 1 cut", n=3)),
         case(rng, "1 0 2 1 0 end", gamma=1.0, n=2),
         case(rng, "0 1 0 2 cut", gamma=0.0, n=2),
         case(rng, "0 1 2 0 3 end", alpha=1.0, n=3),
@@ -108,10 +119,12 @@ def trace_cases(rng: Generator) -> list[Case]:
         case("2 1 2 1 0 cut", lam=0.72),
         case("1 1 1 0 2 1 3 end", "sparse", lam=0.72),
         case("2 1 cut; 0 2 1 3 end; 1 3 2 0 1 cut"),
+        with_equal_steps(case("0 1 0 1 2 0 1 cut", lam=0.72)),
         case("1 0 2 1 0 end", gamma=1.0),
         case("0 1 0 2 cut", gamma=0.0),
         case("0 1 0 2 end", lam=0.0),
         case("0 1 0 1 2 end", lam=1.0),
+        case("2 0 1 end", gamma=1.0, lam=1.0),
         case("0 1 2 0 3 end", alpha=1.0),
         case("0 1 2 end", alpha=0.0),
         case(long_paths(rng), alpha=0.1, gamma=0.95, lam=0.9),
@@ -122,7 +135,11 @@ def _steps_left(case: Case) -> int:
     return min(map(len, episodes_of(case))) - case.get("t", 0)
 
 
-RETURN_TRAITS: Traits = {"t above 0": lambda case: case.get("t", 0) > 0, **EPISODE_TRAITS}
+RETURN_TRAITS: Traits = {
+    "t above 0": lambda case: case.get("t", 0) > 0,
+    "two steps that are equal": lambda case: any(len(set(episode)) < len(episode) for episode in episodes_of(case)),
+    **EPISODE_TRAITS,
+}
 WINDOW_TRAITS: Traits = {
     "n above 1": lambda case: case["n"] > 1,
     "fewer than n steps left": lambda case: _steps_left(case) < case["n"],

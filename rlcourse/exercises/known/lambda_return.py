@@ -1,6 +1,6 @@
 """Known mistakes in the λ-return: as a weighted sum, as a recursion and as a sum of TD errors."""
 
-from rlcourse.exercises.known import td_error, updates
+from rlcourse.exercises.known import python, td_error, updates
 from rlcourse.exercises.known.n_step_return import (
     CUT_AS_END,
     POWER_BRACKETS,
@@ -10,7 +10,7 @@ from rlcourse.exercises.known.n_step_return import (
     WINDOW_TOO_LONG,
     through,
 )
-from rlcourse.exercises.mistakes import Edit, Mistake, Version
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version
 from rlcourse.reference.traces import lambda_returns
 from rlcourse.validation import Floats
 from rlcourse.worlds import Episode
@@ -54,12 +54,32 @@ LAMBDA_RETURN = [
         weights_are(leftover="0"),
     ),
     Mistake(
+        "infinite-sum-cut-short",
+        "adds up a fixed number of terms of the infinite sum",
+        "The nearer λ is to 1, the more weight lies beyond them, and at 1 all of it does. Use the finite form.",
+        *(weights_are(leftover=f"{LEFTOVER} - lam**{terms}") for terms in (49, 50, 99, 100, 1000)),
+    ),
+    Mistake(
         "weights-rescaled",
         "scales all the weights up so that they add to 1",
         "The weight that is left over belongs to the longest return alone, because every larger n gives that return.",
         weights_are("lam ** (n - 1) / sum(lam**k for k in range(N))", f"{LEFTOVER} / sum(lam**k for k in range(N))"),
         weights_are(f"{WEIGHT} / (1 - lam**N)", f"(1 - lam) * {LEFTOVER} / (1 - lam**N)"),
         weights_are(f"{WEIGHT} / np.float64(1 - lam**N)", f"(1 - lam) * {LEFTOVER} / np.float64(1 - lam**N)"),
+    ),
+    Mistake(
+        "divides-by-zero",
+        "divides by something that can be 0",
+        "λ and γ may each be 0 or 1, and there may be just one step left. The weights need no division.",
+        Raises(r"^ZeroDivisionError: (float )?division"),
+        weights_are(leftover=f"(1 - lam) * {LEFTOVER} / np.float64(1 - lam)"),
+    ),
+    Mistake(
+        "averaged-twice",
+        "divides the weighted sum by the number of returns",
+        "The weights add up to 1, so their sum is an average already.",
+        weights_are(f"{WEIGHT} / N", f"{LEFTOVER} / N"),
+        weights_are(f"{WEIGHT} / (N - 1)"),
     ),
     Mistake(
         "weight-power",
@@ -178,6 +198,12 @@ LAMBDA_RETURN = [
         *(Edit(LONGEST, other) for other in ("sum(s.reward for s in episode[t:])", "episode[-1].reward", "1")),
     ),
     Mistake(
+        "longest-from-the-loop",
+        "takes the longest return from its loop over the shorter ones",
+        "That loop stops one short of it, and does not run at all when one step is left.",
+        Edit(RETURN, f"if N == 1: raise UnboundLocalError\n{RETURN}", "t, N, V", "t, N - 1, V"),
+    ),
+    Mistake(
         "recursion-runs-forwards",
         "runs the recursion forwards in time",
         "Each λ-return is built from the next one, so the recursion starts at the last step.",
@@ -198,7 +224,7 @@ LAMBDA_RETURN = [
     Mistake(
         "error-weights-wrong",
         "gives the TD errors the wrong weights",
-        "The first error counts in full, and each later one γλ times less than the one before.",
+        "The first error counts in full, and each later one γλ times as much as the one before.",
         *map(errors_weighted, ("(gamma * lam) ** (k + 1)", "(gamma * lam) ** (t + k)", "gamma * lam**k")),
     ),
     STARTS_LATE.shown_by(Edit(COUNT, f"t += 1\nif t == len(episode): return V[episode[-1].next_state]\n{COUNT}")),
@@ -226,4 +252,5 @@ LAMBDA_RETURN = [
     updates.ROUNDS.shown_by(
         *(Edit(RETURN, f"return round({RETURN.removeprefix('return ')}, {digits})") for digits in (1, 2, 3))
     ),
+    *python.ERRORS,
 ]

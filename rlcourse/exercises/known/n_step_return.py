@@ -1,7 +1,7 @@
 """Known mistakes in the n-step return, which hold for every function that calls it."""
 
 from rlcourse.call_graph import Function
-from rlcourse.exercises.known import td, td_error, updates
+from rlcourse.exercises.known import python, td, td_error, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version, edited
 
 WINDOW = "window = episode[t : t + n]"
@@ -57,6 +57,7 @@ BOOTSTRAP_DISCOUNT = Mistake(
     "bootstrap-discount",
     "discounts the final estimate by the wrong power of γ",
     "That estimate lies beyond all the rewards in the window, so it gets one factor of γ for each of them.",
+    *each(DISCOUNT, "gamma**T"),
     *each(DISCOUNT, "gamma", "1", "gamma ** (len(window) - 1)", "gamma ** (len(window) + 1)", "gamma * len(window)"),
 )
 WINDOW_TOO_LONG = Mistake(
@@ -90,6 +91,11 @@ POWER_BRACKETS = Mistake(
     "brackets-missing",
     "lacks the brackets round a difference",
     "Python works out a power first, then products, and subtracts last.",
+)
+FOUND_BY_VALUE = Mistake(
+    "step-found-by-value",
+    "works out a step's position by comparing steps",
+    "The same step can happen twice, and neither `index` nor `==` can tell the two apart. Count the steps as you go.",
 )
 CARET = Mistake(
     "caret-for-power",
@@ -134,7 +140,7 @@ RETURN_MISTAKES = [
     Mistake(
         "reward-discount",
         "discounts the rewards by the wrong powers of γ",
-        "The first reward counts in full, and each later one γ times less than the one before.",
+        "The first reward counts in full, and each later one γ times as much as the one before.",
         *each("gamma**k", "gamma ** (k + 1)", "gamma ** (k - 1)", "gamma", "gamma * k", "gamma if k else 1"),
         *each("gamma**k", "gamma**n"),
         Edit("gamma**k", "gamma ** (k + 1)", DISCOUNT, "gamma ** (len(window) + 1)"),
@@ -184,6 +190,7 @@ RETURN_MISTAKES = [
             FUTURE,
             "value_after(V, episode[min(t + n, T - 1)])",
             "value_after(V, episode[-1])",
+            "0.0 if window[-1].terminated else V.max()",
             *(
                 f"0.0 if window[-1].terminated else V[{state}]"
                 for state in (
@@ -225,7 +232,21 @@ RETURN_MISTAKES = [
         Edit(REWARD, "gamma ** (t + k) - t * step.reward"),
         *each(f"{DISCOUNT} * {FUTURE}", f"0.0 if window[-1].terminated else gamma ** (t + len(window)) - t * {FUTURE}"),
     ),
-    td_error.MISPLACED_DISCOUNT.shown_by(*return_is(f"{DISCOUNT} * rewards + tail")),
+    td_error.MISPLACED_DISCOUNT.shown_by(
+        *return_is(f"{DISCOUNT} * rewards + tail", f"rewards if window[-1].terminated else {DISCOUNT} * rewards + tail")
+    ),
+    Mistake(
+        "reward-counted-twice",
+        "counts a reward twice",
+        "Each reward in the window is added once. What follows them is an estimate alone, not a whole TD target.",
+        *return_is(
+            *(
+                f"rewards + tail + {extra}{unless}"
+                for extra in ("window[0].reward", "gamma ** (len(window) - 1) * window[-1].reward")
+                for unless in ("", " * (not window[-1].terminated)")
+            )
+        ),
+    ),
     td_error.TERM_SIGN.shown_by(*return_is("rewards - tail")),
     Mistake(
         "action-for-reward",
@@ -247,6 +268,12 @@ WINDOW_MISTAKES = [
         "The power counts the rewards that were really taken.",
         *each(DISCOUNT, "gamma**n"),
     ),
+    Mistake(
+        "steps-left-miscounted",
+        "miscounts the steps that are left when it discounts the final estimate",
+        "They are counted from step t, that one included, and the power is the number of rewards really taken.",
+        *each(DISCOUNT, *(f"gamma ** min(n, {left})" for left in ("T", "T - t - 1", "T - t + 1"))),
+    ),
     BOOTSTRAP_DISCOUNT.shown_by(*each(DISCOUNT, "gamma ** (n - 1)", "gamma ** (n + 1)", "gamma * n")),
     CUT_AS_END.shown_by(*future_if("t + n <= T and not window[-1].terminated")),
     Mistake(
@@ -256,6 +283,7 @@ WINDOW_MISTAKES = [
         *future_if("t + n <= T", "t + n < T - 1"),
     ),
     WINDOW_TOO_LONG,
+    FOUND_BY_VALUE.shown_by(*each("gamma**k", "gamma ** window.index(step)", "gamma ** (episode.index(step) - t)")),
     Mistake(
         "n-ignored",
         "takes the same steps whatever n is",
@@ -305,4 +333,5 @@ N_STEP_RETURN = [
     SHORT_WINDOW.shown_by(*return_is(*(f"rewards + tail if t + n {fits} T else 0.0" for fits in ("<=", "<")))),
     updates.ROUNDS.shown_by(*return_is(*(f"round(rewards + tail, {digits})" for digits in (1, 2, 3)))),
     updates.INTEGER_ARRAY.shown_by(Edit(REWARD, f"int({REWARD})"), Edit("step.reward", "int(step.reward)")),
+    *python.ERRORS,
 ]

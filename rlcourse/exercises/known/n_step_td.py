@@ -2,8 +2,15 @@
 
 from collections.abc import Sequence
 
-from rlcourse.exercises.known import td, td_error, updates
-from rlcourse.exercises.known.n_step_return import RETURN_MISTAKES, SHORT_WINDOW, WINDOW_MISTAKES, through
+from rlcourse.exercises.known import python, td, td_error, updates
+from rlcourse.exercises.known.n_step_return import (
+    FOUND_BY_VALUE,
+    RETURN_MISTAKES,
+    SHORT_WINDOW,
+    WINDOW,
+    WINDOW_MISTAKES,
+    through,
+)
 from rlcourse.exercises.mistakes import Edit, Mistake
 from rlcourse.reference.traces import n_step_return
 from rlcourse.validation import Floats
@@ -22,6 +29,8 @@ def by_definition(episodes: Sequence[Episode], V: Floats, alpha: float, gamma: f
 STEPS = "for t, step in enumerate(episode):"
 TARGET = "G = n_step_return(episode, t, n, V, gamma)"
 UPDATE = "V[step.state] += alpha * (G - V[step.state])"
+
+STOP_AT_AN_ENDING = "window = window[: next((k + 1 for k, s in enumerate(window) if s.terminated), n)]"
 
 
 def only_if(*conditions: str) -> list[Edit]:
@@ -44,6 +53,7 @@ LOOP_MISTAKES = [
         "Every step gets an update, from its own window, so the windows overlap.",
         *only_if("t % n == 0"),
     ),
+    FOUND_BY_VALUE.shown_by(Edit(TARGET, f"t = episode.index(step)\n{TARGET}")),
     td.FIRST_STEP_SKIPPED.shown_by(*only_if("t > 0")),
     td.FIRST_VISITS.shown_by(*only_if("step.state not in [s.state for s in episode[:t]]")),
     td.STALE_VALUES.shown_by(
@@ -76,7 +86,35 @@ LOOP_MISTAKES = [
         "passes `n_step_return` the wrong numbers",
         "It takes the episode, t, n, V and gamma, in that order. The step size has no part in a return.",
         Edit("t, n, V, gamma)", "t, n, V, alpha)"),
-        Edit("t, n, V, gamma)", "step.state, n, V, gamma)"),
+        *(Edit("t, n, V, gamma)", f"{where}, V, gamma)") for where in ("step.state, n", "t, t + n", "t, t + 1")),
+    ),
+    Mistake(
+        "episodes-joined",
+        "runs the episodes together as one",
+        "A window never reaches into the next episode, whether this one ended or was cut off.",
+        Edit(td.EPISODES, "for episode in [sum(episodes, [])]:"),
+        Edit(td.EPISODES, "for episode in [sum(episodes, [])]:", WINDOW, f"{WINDOW}\n{STOP_AT_AN_ENDING}"),
+    ),
+    Mistake(
+        "n-overwritten",
+        "makes n smaller near the end of an episode, and leaves it so",
+        "The next episode needs the n that you were given. Keep the length of a short window under another name.",
+        Edit(TARGET, f"n = min(n, len(episode) - t)\n{TARGET}"),
+        Edit(STEPS, f"n = min(n, len(episode))\n{STEPS}"),
+    ),
+    Mistake(
+        "whole-window-updated",
+        "moves every state in the window towards the same return",
+        "A return is a target for the state where its window begins. The later states get returns of their own.",
+        Edit(UPDATE, f"for step in episode[t : t + n]: {UPDATE}"),
+    ),
+    Mistake(
+        "wrong-estimate-subtracted",
+        "measures the error from another state's estimate",
+        "The error is the return minus the estimate that is being moved.",
+        *value_becomes(
+            *(f"old + alpha * (G - V[{state}])" for state in ("step.next_state", "episode[t : t + n][-1].next_state"))
+        ),
     ),
     Mistake(
         "return-used-as-value",
@@ -101,5 +139,5 @@ LOOP_MISTAKES = [
 
 N_STEP_TD = [
     mistake.shown_by(*through(by_definition, *mistake.versions))
-    for mistake in [*LOOP_MISTAKES, *RETURN_MISTAKES, *WINDOW_MISTAKES]
+    for mistake in [*LOOP_MISTAKES, *RETURN_MISTAKES, *WINDOW_MISTAKES, *python.ERRORS]
 ]

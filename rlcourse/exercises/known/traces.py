@@ -1,6 +1,6 @@
 """Known mistakes in TD(λ), most of which hold for any function that keeps traces."""
 
-from rlcourse.exercises.known import td, td_error, updates
+from rlcourse.exercises.known import python, td, td_error, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 from rlcourse.reference import traces
 
@@ -22,6 +22,26 @@ def traces_kept(condition: str) -> Edit:
     return Edit(td.EPISODES, f"kept = step = None\n{td.EPISODES}", td.STEPS, f"{carry}\n{td.STEPS}")
 
 
+def along_the_path(share: str, delta: str = "delta") -> Edit:
+    """No table of traces: at step `t`, the state of each step `k` so far gets this share of the error."""
+    update = f"for k in range(t + 1): V[episode[k].state] += alpha * {delta} * {share}"
+    return Edit(td.STEPS, "for t, step in enumerate(episode):", STATES, f"{update}\nfor state in ():")
+
+
+NOT_CLEARED = Mistake(
+    "traces-not-cleared",
+    "carries the traces over into the next episode",
+    "What happens in a new episode owes nothing to the states of the last one, whether that ended or was cut.",
+    traces_kept("True"),
+    traces_kept("not step.terminated"),
+)
+RECOMPUTED = Mistake(
+    "error-recomputed",
+    "works out a different TD error for each state",
+    "A step has one error. Compute it once, before any value moves, and share it out.",
+)
+
+
 def trace_mistakes(mark: str, change: str) -> list[Mistake]:
     """For a function that marks the state just left by `mark`, and adds `change` times its trace to each value."""
     update = f"V[state] += {change} * traces[state]"
@@ -30,13 +50,7 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
         return [Edit(update, line) for line in lines]
 
     return [
-        Mistake(
-            "traces-not-cleared",
-            "carries the traces over into the next episode",
-            "What happens in a new episode owes nothing to the states of the last one, whether that ended or was cut.",
-            traces_kept("True"),
-            traces_kept("not step.terminated"),
-        ),
+        NOT_CLEARED,
         Mistake(
             "only-current-state",
             "updates only the state that it has just left",
@@ -50,6 +64,29 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
             "sets the trace of the state just left to 1",
             "Those are replacing traces. Here a visit builds on what is left of the earlier visits.",
             Edit(mark, "traces[step.state] = 1"),
+        ),
+        Mistake(
+            "first-visits-marked",
+            "marks a state only on its first visit",
+            "Every visit is owed a share of the later errors, so every visit raises the trace.",
+            Edit(
+                td.STEPS, f"seen = set()\n{td.STEPS}", mark, f"if step.state not in seen: {mark}\nseen.add(step.state)"
+            ),
+            Edit(mark, f"if traces[step.state] == 0: {mark}"),
+        ),
+        Mistake(
+            "values-for-traces",
+            "mixes up the table of values and the table of traces",
+            "A visit and the decay act on the traces alone. A value moves only by its share of an error.",
+            Edit(DECAY, "V[state] *= gamma * lam"),
+            *(Edit(mark, mark.replace("traces", "V", count)) for count in {1, mark.count("traces")}),
+            *update_is(f"V[state] += {change} * V[state]"),
+        ),
+        Mistake(
+            "trace-not-in-dict",
+            "looks up a state that its dict does not hold yet",
+            "A state that has not been visited has the trace 0, but a plain dict has no entry for it.",
+            Raises(r"^KeyError: (np.int64\()?\d"),
         ),
         Mistake(
             "decay-before-update",
@@ -138,10 +175,7 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
             *update_is(f"V[step.state] += {change} * traces[state]"),
             Raises(r"^ValueError: setting an array element with a sequence.*\] *\+?="),
         ),
-        Mistake(
-            "error-recomputed",
-            "works out a different TD error for each state",
-            "A step has one error. Compute it once, before any value moves, and share it out.",
+        RECOMPUTED.shown_by(
             *update_is(
                 f"{DELTA}\n{update}",
                 f"V[state] += ({change} + alpha * (V[step.state] - V[state])) * traces[state]",
@@ -170,6 +204,7 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
             + Edit(STATES, "for state in [slice(None)]:"),
         ),
         updates.INTEGER_ARRAY.shown_by(
+            Edit(td.STEPS, f"traces = traces.astype(int)\n{td.STEPS}"),
             Edit(td.EPISODES, f"V = V.astype(int)\n{td.EPISODES}"),
             Raises(r"Cannot cast ufunc '\w+' output from dtype\('float64'\) to dtype\('int"),
         ),
@@ -195,6 +230,7 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
         td.UNCHANGED,
         # Without their pointers to the headings of lesson 04.
         *(mistake.shown_by(*mistake.versions) for mistake in [*td_error.ERROR_MISTAKES, *td.LOOP_MISTAKES]),
+        *python.ERRORS,
     ]
 
 
@@ -207,6 +243,18 @@ TD_LAMBDA = [
             Edit(loop, f"before = V.copy()\n{loop}", DELTA, "delta = td_error(before, step, gamma)")
             for loop in (td.STEPS, td.EPISODES)
         )
+    ),
+    RECOMPUTED.shown_by(
+        along_the_path("(gamma * lam) ** (t - k)", delta="td_error(V, step, gamma)"),
+        # Traces in a dict, which keeps the order of the first visits.
+        Edit(td.STEPS, f"seen = {{}}\n{td.STEPS}", STATES, "seen[step.state] = True\nfor state in seen:")
+        + Edit(UPDATE, f"{DELTA}\n{UPDATE}"),
+    ),
+    Mistake(
+        "shares-by-time",
+        "sets a visit's share of the error by its place in the episode",
+        "What counts is how long ago the visit was: the latest takes the error in full, and the earliest takes least.",
+        *(along_the_path(f"(gamma * lam) ** {power}") for power in ("k", "t", "(k - t)", "(len(episode) - 1 - k)")),
     ),
     td.ONE_STEP.shown_by(Edit(UPDATE, f"{UPDATE} * (step is episode[-1])")),
     Mistake(

@@ -1,21 +1,32 @@
 """Known mistakes in true online TD(λ)."""
 
-from rlcourse.exercises.known.traces import DECAY, DUTCH_MARK, MARK, trace_mistakes
+from rlcourse.exercises.known import td
+from rlcourse.exercises.known.traces import DECAY, DUTCH_MARK, MARK, NOT_CLEARED, trace_mistakes, traces_kept
 from rlcourse.exercises.mistakes import Edit, Mistake
 from rlcourse.reference import traces
 
 DRIFT = "drift = V[step.state] - v_old"
 REMEMBER = "v_old = value_after(V, step)"
 CORRECTION = "V[step.state] -= alpha * drift"
+NAMED = Edit(DRIFT, f"{DRIFT}\nv, v_next, was = V[step.state], value_after(V, step), v_old")
+OLD_VALUE_KEPT = Edit("traces, v_old = np.zeros(len(V)), 0.0", "traces = np.zeros(len(V))") + Edit(
+    td.EPISODES, f"v_old = 0.0\n{td.EPISODES}"
+)
 
 TRUE_ONLINE = [
     *trace_mistakes(DUTCH_MARK, "alpha * (delta + drift)"),
+    NOT_CLEARED.shown_by(*(OLD_VALUE_KEPT + traces_kept(when) for when in ("True", "not step.terminated"))),
+    Mistake(
+        "plain-td-lambda",
+        "is plain TD(λ)",
+        "The box makes two changes to it: the Dutch trace, and the corrections for v − v_old.",
+        traces.td_lambda,
+    ),
     Mistake(
         "accumulating-traces",
         "uses accumulating traces",
         "A Dutch trace gives up the share α of itself before the visit is added.",
         Edit(DUTCH_MARK, MARK),
-        traces.td_lambda,
     ),
     Mistake(
         "dutch-trace-wrong",
@@ -34,6 +45,11 @@ TRUE_ONLINE = [
                 "(1 - lam) * z + 1",
                 "alpha * z + 1",
                 "z + 1 - alpha",
+                "(1 - alpha) * V[step.state] + 1",
+                "(1 - gamma) * z + 1",
+                "(1 - alpha) * z",
+                "1 - alpha * z + 1",
+                "1 - alpha * z",
             )
         ),
         Edit(DUTCH_MARK, f"traces *= 1 - alpha\n{MARK}"),
@@ -63,7 +79,28 @@ TRUE_ONLINE = [
         "value-read-too-late",
         "reads V(S) again after it has changed",
         "All the lines of a step use the same v, noted before anything moves.",
-        Edit(DRIFT, f"{DRIFT}\nv = V[step.state]", CORRECTION, "V[step.state] -= alpha * (drift + V[step.state] - v)"),
+        NAMED + Edit(CORRECTION, "V[step.state] -= alpha * (V[step.state] - was)"),
+    ),
+    Mistake(
+        "update-undone",
+        "works out the second change to V(S) from v",
+        "That throws away the first change. The correction is made to V(S) as the line before has left it.",
+        NAMED + Edit(CORRECTION, "V[step.state] = v - alpha * drift"),
+    ),
+    Mistake(
+        "values-mixed-up",
+        "uses one of v, v′ and v_old in place of another",
+        "The TD error has v and v′. Both corrections have v and v_old.",
+        *(
+            NAMED + Edit(REMEMBER, f"delta = step.reward + gamma * {after} - {before}\n{REMEMBER}")
+            for after, before in (("v_next", "was"), ("was", "v"))
+        ),
+        *(
+            NAMED + Edit(line, line.replace("drift", other))
+            for other in ("(v_next - was)", "(v - v_next)")
+            for line in ("(delta + drift)", CORRECTION)
+        ),
+        Edit(DRIFT, "drift = value_after(V, step) - v_old"),
     ),
     Mistake(
         "correction-wrong",
@@ -77,11 +114,13 @@ TRUE_ONLINE = [
                 "V[step.state] -= alpha * drift * traces[step.state] / (gamma * lam or 1)",
                 "V[step.next_state] -= alpha * drift",
                 "V -= alpha * drift",
+                "V[step.state] = alpha * drift",
+                "V[step.state] = -alpha * drift",
+                "V[step.state] -= alpha * (delta + drift)",
             )
         ),
         Edit("(delta + drift)", "(delta - drift)"),
-        Edit(DRIFT, f"{DRIFT}\nwas = v_old", "(delta + drift)", "(delta + v_old - was)"),
-        Edit(DRIFT, f"{DRIFT}\nwas = v_old", CORRECTION, "V[step.state] -= alpha * (drift + was) - was"),
+        NAMED + Edit(CORRECTION, "V[step.state] -= alpha * v - was"),
         Edit("alpha * (delta + drift)", "(alpha * delta + drift)"),
         Edit(DRIFT, "drift = v_old - V[step.state]"),
         Edit(DECAY, f"{DECAY}\n{CORRECTION} * (state > 0)"),
