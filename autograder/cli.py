@@ -1,6 +1,7 @@
 """The `rlcourse` command. Each command imports what it needs, since nbgrader takes seconds to load."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,11 @@ Lessons = Annotated[
 ]
 
 
+class Theme(StrEnum):
+    light = "light"
+    dark = "dark"
+
+
 @app.command(rich_help_panel="Learners")
 def lab(
     folder: Annotated[Path, typer.Argument(help="Where your work is kept.")] = Path("workspace"),
@@ -33,6 +39,19 @@ def lab(
     if added := add_missing_lessons(folder):
         print(f"Added to {folder}: {', '.join(added)}")
     serve_lab(folder, port, browser)
+
+
+@app.command(rich_help_panel="Lecturers")
+def lecture(
+    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    theme: Annotated[Theme, typer.Option(help="The slides' colours.")] = Theme.light,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8866, or the next.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """Show a lesson as slides with live widgets, and no code, exercises or answers."""
+    from autograder.lecture import lesson_source, serve_lecture
+
+    serve_lecture(lesson_source(lesson, Path.cwd()), theme.value, port, browser)
 
 
 @app.command(rich_help_panel="Instructors")

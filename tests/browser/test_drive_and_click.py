@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_lab import lab, output, run_all  # noqa: F401
+from tests.browser.servers import run_all
+from tests.browser.test_lab import lab, output  # noqa: F401
 
 DOOR, NEAR_EXIT = 19, 32  # cells of the world that can be edited
 

@@ -1,15 +1,12 @@
 """A student's first hour, in real JupyterLab."""
 
-import os
 import re
-import socket
-import subprocess
-import sys
-import time
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.servers import run_all, serving
 
 TD0 = """def td0(episodes, V, alpha, gamma):
     for episode in episodes:
@@ -37,34 +34,8 @@ def lab(tmp_path_factory):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(KEYS_AND_CLICKS)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, home / "work" / "keys.ipynb")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    folders = "JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"
-    environment = os.environ | {"JUPYTER_TOKEN": "test"} | {name: str(home / name) for name in folders}
-    command = [sys.executable, "-m", "autograder", "lab", home / "work", "--port", str(port), "--no-browser"]
-    with subprocess.Popen(command, env=environment) as server:
-        try:
-            wait_for(server, port)
-            yield f"http://127.0.0.1:{port}/lab/tree/{{}}.ipynb?token=test&reset"
-        finally:
-            server.terminate()
-
-
-def wait_for(server, port):
-    for _ in range(1800):
-        assert server.poll() is None, "rlcourse lab stopped"
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.1)
-    pytest.fail("rlcourse lab never listened")
-
-
-def run_all(page, address):
-    page.goto(address)
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator("[data-command='runmenu:run-all']").click()
+    with serving(home, "lab", "work") as address:
+        yield address + "/lab/tree/{}.ipynb?token=test&reset"
 
 
 def cell(page, source):

@@ -1,0 +1,36 @@
+// Turns slides from the keyboard or a clicker, and shrinks any that is too full.
+
+const TURNS = {
+  PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, End: Infinity,
+  PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity,
+};
+const SMALLEST = 0.5;
+
+// A control keeps its arrow keys. Page keys always turn, since they are all that a clicker has.
+addEventListener("keydown", (event) => {
+  const forControl = event.target.closest(".rl-frame") && !event.key.startsWith("Page");
+  if (!(event.key in TURNS) || forControl || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  document.activeElement.blur();
+  const slides = document.querySelectorAll(".slide");
+  const next = Math.round(-slides[0].getBoundingClientRect().top / innerHeight) + TURNS[event.key];
+  slides[Math.max(0, Math.min(next, slides.length - 1))].scrollIntoView();
+}, true);
+
+function fit(slide) {
+  const bottom = () => slide.lastElementChild.getBoundingClientRect().bottom - slide.getBoundingClientRect().top;
+  const tooWide = (cell) => cell.scrollWidth > cell.clientWidth + 1;
+  const overflows = () => bottom() > 0.97 * slide.clientHeight || [...slide.children].some(tooWide);
+  let size = 1;
+  do slide.style.setProperty("--fit", size);
+  while (overflows() && (size -= 0.04) > SMALLEST);
+}
+
+// Formulas and pictures arrive after the page does.
+addEventListener("DOMContentLoaded", () => {
+  const watcher = new ResizeObserver((changes) => {
+    requestAnimationFrame(() => changes.forEach(({ target }) => fit(target.parentElement)));
+  });
+  document.querySelectorAll(".slide:not(.widget) > div").forEach((cell) => watcher.observe(cell));
+});
