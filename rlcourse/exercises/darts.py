@@ -1,7 +1,7 @@
 """Judging an estimate of π by its distribution: 4 / n times a binomial count, however the points were drawn.
 
-The judge makes at most 12 tests of `chance` on each of three cases, so a right answer fails less than once in
-25 million checks.
+The judge makes at most 12 tests of `chance` on each of four cases, so a right answer fails less than once in
+20 million checks.
 """
 
 import functools
@@ -20,7 +20,7 @@ from rlcourse.exercises.guard import Outcome
 from rlcourse.validation import Floats
 
 QUANTILES = (1e-6, 1e-3, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1 - 1e-3, 1 - 1e-6)
-POINTS, FEWEST_CALLS, MOST_CALLS = 2000, 18, 150  # for one case; enough to tell a share of 0.75 from π/4
+POINTS, FEWEST_CALLS, MOST_CALLS = 2000, 27, 150  # for one case; enough to tell a share of 1 − π/4 from π/16
 HOPELESS = 8  # impossible estimates in a row
 
 
@@ -75,6 +75,19 @@ class Darts:
 
 
 @dataclass(frozen=True)
+class BySize:
+    """A mistake whose chance of a hit depends on the number of points."""
+
+    darts: Callable[[int], Darts]
+
+    def __call__(self, n_points: int, rng: Generator) -> float:
+        return self.darts(n_points)(n_points, rng)
+
+    def fits(self, n: int, estimates: Floats) -> bool:
+        return self.darts(n).fits(n, estimates)
+
+
+@dataclass(frozen=True)
 class Symptom:
     """A mistake that has no one distribution: an `example` of it, and a test that its estimates pass."""
 
@@ -89,7 +102,7 @@ class Symptom:
 
 
 class EstimatePi(Coding):
-    """Calls the answer many times on each case. The versions of its mistakes are `Darts` and `Symptom`s."""
+    """Calls the answer many times on each case. The versions of its mistakes are the three classes above."""
 
     def call(self, answer: Function, case: Case) -> list[Any]:
         """It gives up early on impossible estimates, whose author may be drawing any number of points."""
@@ -122,7 +135,7 @@ class EstimatePi(Coding):
 
 def pi_cases(rng: Generator) -> list[Case]:
     """The sizes are prime, so that no other number of points gives the same estimates."""
-    sizes = 1, drawn.one_of(rng, (11, 13, 17)), drawn.one_of(rng, (991, 997, 1009, 1013))
+    sizes = 1, 3, drawn.one_of(rng, (11, 13, 17)), drawn.one_of(rng, (991, 997, 1009, 1013))
     return [{"n_points": n, "rng": own} for n, own in zip(sizes, rng.spawn(len(sizes)), strict=True)]
 
 

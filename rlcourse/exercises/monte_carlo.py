@@ -176,13 +176,25 @@ def disputed_objection(answer: Any) -> Objection | None:
 
 
 PI_ADVICE = {
-    "endless-loop": "Your function takes too long. Does it draw `n_points` points and no more, and does its loop end?"
+    "endless-loop": "Your function takes too long. Does it draw `n_points` points and no more, and does its loop end?",
+    "wrong-shape": "The estimate is a single number. Have you added up the scores of all the points?",
+}
+RETURNS_ADVICE = {
+    "missing-return": "Your function returned None. Does it end in a `return`? "
+    "A list's `reverse`, `append` and `insert` change it in place, and themselves give None."
 }
 
 EXERCISES = (
     EstimatePi(reference.estimate_pi, "Estimating π", pi_cases, ESTIMATE_PI, result="estimate", advice=PI_ADVICE),
     Coding(
-        reference.discounted_returns, "Returns", returns_cases, DISCOUNTED_RETURNS, RETURNS_TRAITS, "returns", TOLERANCE
+        reference.discounted_returns,
+        "Returns",
+        returns_cases,
+        DISCOUNTED_RETURNS,
+        RETURNS_TRAITS,
+        "returns",
+        TOLERANCE,
+        RETURNS_ADVICE,
     ),
     Coding(
         reference.first_visit_mc,

@@ -58,9 +58,12 @@ CONSTANT_ALPHA_MC = [
     ),
     Mistake(
         "one-update-per-state",
-        "averages an episode's returns for a state, and makes one update",
+        "averages a state's returns, and makes one update",
         "Each visit gets an update of its own.",
         visits_are(FIRST)[0] + value_becomes("old + alpha * (returns[np.equal(states, step.state)].mean() - old)")[0],
+        before_the_episodes("credited = [[] for _ in V]")
+        + Edit(UPDATE, "credited[step.state].append(returns[t])")
+        + Edit("return V", "return V + alpha * np.array([np.mean(Gs or v) - v for v, Gs in zip(V, credited)])"),
     ),
     td.STALE_VALUES.shown_by(
         *(
@@ -92,6 +95,12 @@ CONSTANT_ALPHA_MC = [
         "Return t belongs to step t, and the updates go in time order.",
         Edit(STEPS, "for t, step in enumerate(episode[::-1]):"),
     ),
+    Mistake(
+        "alpha-fixed",
+        "has a fixed number where α belongs",
+        "Use the `alpha` that you are given.",
+        *value_becomes("old + 0.5 * (G - old)", "old + 0.1 * (G - old)"),
+    ),
     updates.ALPHA_ON_OLD.shown_by(*value_becomes("alpha * old + (1 - alpha) * G")),
     updates.IGNORES_ALPHA.shown_by(*value_becomes("G")),
     updates.ONLY_ADDS.shown_by(*value_becomes("old + alpha * G")),
@@ -104,7 +113,9 @@ CONSTANT_ALPHA_MC = [
     updates.BRACKETS.shown_by(*value_becomes("alpha * G", "(1 - alpha) * old + G", "(old + alpha) * (G - old)")),
     updates.SAMPLE_AVERAGE.shown_by(*map(decaying, ("1 / N[step.state]", "alpha / N[step.state]", "alpha / N.sum()"))),
     td.WRONG_ENTRY.shown_by(Edit("V[step.state] +=", "V[step.next_state] +="), Edit("V[step.state] +=", "V +=")),
-    td.END_STATE_WRITTEN.shown_by(Edit(STEPS, f"V[episode[-1].next_state] = 0\n{STEPS}")),
+    td.END_STATE_WRITTEN.shown_by(
+        *(Edit(STEPS, f"V[episode[-1].next_state] *= {kept}\n{STEPS}") for kept in ("0", "1 - alpha"))
+    ),
     td.STARTS_AFRESH.shown_by(
         before_the_episodes("V = np.zeros(len(V))"), Edit(STEPS, f"V = np.zeros(len(V))\n{STEPS}")
     ),

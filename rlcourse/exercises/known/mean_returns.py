@@ -111,6 +111,18 @@ AVERAGE_MISTAKES = [
         *mean_becomes("(old + G) / 2", "old + (G - old) / min(n, 2)"),
     ),
     Mistake(
+        "constant-step-size",
+        "moves each estimate by a fixed share of its error",
+        "That forgets old returns. In a mean they all weigh the same, which takes a step of 1/N.",
+        *mean_becomes(*(f"old + {size} * (G - old)" for size in (0.1, 0.05, 0.01, "gamma"))),
+    ),
+    Mistake(
+        "ratio-upside-down",
+        "divides the count by the total",
+        "A mean is the total divided by the count.",
+        *values_are("(len(Gs) / sum(Gs) if sum(Gs) else 0)", "len(Gs) / sum(Gs)"),
+    ),
+    Mistake(
         "divides-too-often",
         "divides a total that it has already divided",
         "Keep the sums as sums until the end, or use the incremental form throughout.",
@@ -147,7 +159,7 @@ AVERAGE_MISTAKES = [
         "one-array-for-both",
         "keeps its totals and its counts in one and the same array",
         "`a = b = ...` gives one array two names. Make two.",
-        *values_are("1.0", "(sum(Gs) + len(Gs)) / max(sum(Gs) + len(Gs), 1)"),
+        *values_are("1.0", "float(sum(Gs) + len(Gs) != 0)", "(sum(Gs) + len(Gs)) / max(sum(Gs) + len(Gs), 1)"),
     ),
     Mistake(
         "tables-not-zero",
@@ -185,6 +197,7 @@ FIRST_VISIT_MC = [
         "counts a state only in the first episode that visits it",
         "First means first in its episode, so each episode starts with no state seen.",
         *values_are("Gs[0]"),
+        ALL_COUNTED + values_are("next(filter(None, Gs), 0)")[0],
     ),
     Mistake(
         "first-visit-by-step",
@@ -211,6 +224,24 @@ FIRST_VISIT_MC = [
                 "step.state not in states[: len(states) - 1 - t]",
             )
         ),
+    ),
+    Mistake(
+        "zero-is-false",
+        "overlooks a visit at time 0, or to state 0, when it asks what it has seen",
+        "In an `if`, the number 0 counts as false. Ask whether the state is `in` your record.",
+        *(
+            ALL_COUNTED + edit
+            for edit in visits_are(
+                "t == next((u for u, s in enumerate(states) if u and s == step.state), 0)",
+                f"step.state == 0 or {FIRST}",
+            )
+        ),
+    ),
+    Mistake(
+        "position-among-first-visits",
+        "pairs the nth new state with the nth return",
+        "A return belongs to a time step, and time moves on at the visits that you skip too.",
+        Edit("(returns[t] -", "(returns[seen.sum() - 1] -"),
     ),
     Mistake(
         "stops-at-revisit",

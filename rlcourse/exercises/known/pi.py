@@ -1,8 +1,10 @@
 """Known mistakes in estimating π. Each is known by the distribution of its estimates."""
 
+import math
+
 import numpy as np
 
-from rlcourse.exercises.darts import Darts, Symptom
+from rlcourse.exercises.darts import BySize, Darts, Symptom
 from rlcourse.exercises.known import updates
 from rlcourse.exercises.known.returns import CARET
 from rlcourse.exercises.mistakes import Mistake, Raises
@@ -10,6 +12,11 @@ from rlcourse.exercises.mistakes import Mistake, Raises
 
 def shares(*chances: float) -> list[Darts]:
     return [Darts(share) for share in chances]
+
+
+def in_ball(dimensions: int) -> float:
+    """The chance that so many uniform numbers have squares that add up to less than 1."""
+    return math.exp(dimensions / 2 * math.log(math.pi / 4) - math.lgamma(dimensions / 2 + 1))
 
 
 ESTIMATE_PI = [
@@ -41,9 +48,24 @@ ESTIMATE_PI = [
         Darts(estimate=lambda hits, n: 4 * hits / 1000),
     ),
     Mistake(
+        "wrong-axis",
+        "adds up the squares of different points",
+        "Each point has a distance of its own, from its own two coordinates. Check the `axis` of your sum or norm.",
+        BySize(lambda n: Darts(min(in_ball(n), 1), lambda n: 2, lambda hits, n: 2 * hits)),
+        BySize(lambda n: Darts(min(in_ball(n), 1), lambda n: 2)),
+        BySize(lambda n: Darts(in_ball(2 * n), lambda n: 1, lambda hits, n: 4 * hits)),
+        BySize(lambda n: Darts(in_ball(2 * n), lambda n: 1)),
+    ),
+    Mistake(
+        "length-of-where",
+        "always finds exactly one point inside",
+        "`np.where` and `np.nonzero` give a tuple of arrays, so its `len` is not the number of points that they found.",
+        Darts(1, lambda n: 1),
+    ),
+    Mistake(
         "same-every-time",
         "gives the same result on every call",
-        "Each call needs fresh random points. Setting a seed inside the function repeats the same ones.",
+        "Each call needs fresh random points, and its result must depend on them. Is a seed set inside the function?",
         Symptom(lambda n, rng: Darts()(n, np.random.default_rng(0)), lambda got: (got == got[0]).all()),
     ),
     Mistake(
@@ -116,13 +138,19 @@ ESTIMATE_PI = [
         "not-a-circle",
         "tests against another shape than a circle",
         "Distance comes from the squares of both coordinates, each squared before they are added.",
-        *shares(1 / 2, 2 / 3, 1 / 8, 7 / 8),  # x + y, x² + y, 2x + 2y; and x + y from -1 to 1
+        *shares(1 / 2, 2 / 3, 1 / 3, 1 / 8, 7 / 8),  # x + y, x² + y, x² + 2y, 2x + 2y; and x + y from -1 to 1
     ),
     Mistake(
         "one-draw-for-both",
         "uses the same number for both coordinates",
         "Those points all lie on the diagonal. To cover the square, x and y must be drawn and used separately.",
         *shares(np.sqrt(1 / 2)),
+    ),
+    Mistake(
+        "coordinate-drawn-twice",
+        "multiplies two different draws in place of squaring one",
+        "Every call of `rng.random()` gives a new number. Draw a coordinate once, and keep it.",
+        *shares(7 / 4 - np.pi**2 / 12),
     ),
     Mistake(
         "whole-coordinates",

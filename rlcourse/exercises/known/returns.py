@@ -60,7 +60,26 @@ RETURN_MISTAKES = [
         "discount-from-the-end",
         "discounts the early rewards most, and the last one not at all",
         "It is the other way round: the longer you wait for a reward, the less it counts.",
-        *weights_are("gamma ** (len(rest) - 1 - k)"),
+        *weights_are("gamma ** (len(rest) - 1 - k)", "gamma ** (len(rest) - k)"),
+    ),
+    _mistake(
+        "discount-not-reset",
+        "carries its power of γ over from one return into the next",
+        "Each return weighs its own first reward by 1, so the factor must start afresh for every t.",
+        *weights_are("gamma ** (k + t * len(rewards) - t * (t - 1) // 2)"),
+    ),
+    _mistake(
+        "discount-squared",
+        "multiplies the discount by itself at each step",
+        "That gives γ, γ², γ⁴, γ⁸. Each step of delay costs just one more factor of the original γ.",
+        *weights_are("gamma ** (2**k // 2)", "gamma ** 2**k"),
+        Edit(RECURSION, f"{RECURSION}\ngamma *= gamma"),
+    ),
+    _mistake(
+        "gamma-fixed",
+        "has a fixed number where γ belongs",
+        "Use the `gamma` that you are given.",
+        *return_is("r + 0.5 * G", "r + 0.9 * G", "r + 0.99 * G"),
     ),
     _mistake(
         "wrong-weights",
@@ -68,7 +87,12 @@ RETURN_MISTAKES = [
         "Write out the weights that your code gives to three rewards, and compare them with the formula.",
         *weights_are("gamma * k", "k**gamma", "(1 - gamma) ** k", "(1 - gamma) * gamma**k", "gamma ** max(k - 1, 0)"),
         *weights_are("np.float64(gamma) ** (k - 1)", "np.float64(gamma) ** -k", "gamma**-k", "gamma ** (k - 1)"),
-        *return_is("r - gamma * G", "r + gamma + G", "sum((gamma * rest) ** np.arange(len(rest)))"),
+        *return_is(
+            "r - gamma * G",
+            "r + gamma + G",
+            "gamma * r + (1 - gamma) * G",
+            "sum((gamma * rest) ** np.arange(len(rest)))",
+        ),
     ),
     _mistake(
         "future-counted-twice",
@@ -113,6 +137,7 @@ RETURN_MISTAKES = [
         "leaves out the last reward",
         "The end takes away the future, but the step that reaches it is still paid. Check the bounds of your loop.",
         Edit(BACKWARDS, "range(len(rewards) - 2, -1, -1)"),
+        *weights_are("(k == 0 or k < len(rest) - 1) * gamma**k"),
     ),
     _mistake(
         "last-reward-twice",
@@ -163,7 +188,7 @@ RETURN_MISTAKES = [
         *return_is(
             "rewards[t - 1] + gamma * G", "r + gamma * returns[t - 1]", "r * sum(gamma ** np.arange(len(rest)))"
         ),
-        *return_is("sum(gamma**k * rewards[k] for k in range(len(rest)))"),
+        *return_is("sum(gamma**k * rewards[k] for k in range(len(rest)))", "r + gamma * returns[-1]"),
         *result_is("np.roll(returns, 1)"),
     ),
     _mistake(

@@ -45,22 +45,32 @@ LAST_VISITS = Mistake(
 )
 BY_VALUE = Mistake(
     "position-by-value",
-    "finds a step's position by searching the episode for it",
-    "`index` finds the first equal item, and states and steps repeat. Keep count of the position as you go.",
+    "looks a return up by its state or its step, and not by its position",
+    "States and steps repeat, but `index` finds only the first, and a dict holds only one return for each. "
+    "Keep count of the position as you go.",
     Edit("(returns[t] -", "(returns[episode.index(step)] -"),
     Edit("(returns[t] -", "(returns[[s.state for s in episode].index(step.state)] -"),
+    Edit("(returns[t] -", "(returns[{s.state: u for u, s in enumerate(episode)}[step.state]] -"),
 )
 
 CREDIT_MISTAKES = [
     *RETURN_MISTAKES,
     CARRIED_OVER,
+    Mistake(
+        "lists-not-cleared",
+        "keeps the rewards of earlier episodes in its list",
+        "Each episode's returns come from its own rewards alone, so that list starts empty for each.",
+        before_the_episodes("kept = []") + Edit(REWARDS, f"(kept := kept + {REWARDS})"),
+        Edit(EPISODES, "for episode in [sum(episodes[: i + 1], []) for i in range(len(episodes))]:"),
+    ),
     NEXT_STATE,
     LAST_VISITS,
     td.ONE_EPISODE,
     Mistake(
         "start-state-only",
         "learns only about the state where each episode began",
-        "Every later step begins a return too, and that is a sample for its own state.",
+        "Every later step begins a return too, and that is a sample for its own state. "
+        "Is your update inside the loop over steps, and can the later steps reach it?",
         *visits_are("t == 0"),
     ),
     td.ONE_STEP.shown_by(
