@@ -83,7 +83,7 @@ class OnEstimate(Optimal):
             if outcome.problem:
                 variant(*case.values())
             return super().matches(variant, case, outcome)
-        except (Diverges, IndexError) as error:
+        except (Diverges, IndexError, ValueError) as error:
             return outcome.detail.startswith(type(error).__name__)
 
     def describe(self, case: Case) -> showing.Rows:
@@ -130,12 +130,13 @@ def traced(episodes: list[list[Step]], gamma: float) -> list[float]:
 
 def trace_numbers(pick: Pick) -> dict[str, Any]:
     """Left from A reaches B three times in five. B's better action has the smaller total of rewards."""
-    mean, better, low, high = pick(range(2, 8)), pick((LEFT, RIGHT)), pick(range(4, 9)), pick(range(11, 15))
+    mean, better, best = pick(range(2, 10)), pick((LEFT, RIGHT)), pick(range(10, 26, 2))
+    low, high = best - pick(range(5, 9)), best + pick(range(1, 4))
     first, second, third = (Step(A, LEFT, mean + gap, B, False) for gap in pick(((-1, 4, -3), (3, -5, 2), (-2, -1, 3))))
     episodes = [
         [first, Step(B, 1 - better, low, END, True)],
         [Step(A, LEFT, pick(range(-9, -5)), END, True)],
-        [Step(A, RIGHT, pick(range(1, 5)), B, False), Step(B, better, pick((12, 14)), END, True)],
+        [Step(A, RIGHT, pick(range(1, 5)), B, False), Step(B, better, best, END, True)],
         [second, Step(B, 1 - better, high, END, True)],
         [Step(A, LEFT, pick(range(-4, 0)), END, True)],
         [third],

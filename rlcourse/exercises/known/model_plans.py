@@ -1,12 +1,16 @@
 """Known mistakes in planning on an estimated model, for its own rewards or for a new goal."""
 
-from rlcourse.exercises.known import backups, models, policies
+from rlcourse.exercises.known import backups, models, policies, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 SOLVE = "V = value_iteration(T, R, gamma)"
 Q = "q_from_v(T, R, V, gamma)"
 GREEDY = f"return greedy_policy({Q})"
 FLAT = "[step for episode in episodes for step in episode]"
+PLAN = "return plan(T, R, gamma)"
+ESTIMATE = "T, R = estimate_model(transitions, n_states, n_actions)"
+MODELS = "[estimate_model(episode, n_states, n_actions) for episode in episodes]"
+REFUSAL = Edit(SOLVE, f"if not np.isin(T.sum(axis=2).round(6), (0, 1)).all(): raise ValueError\n{SOLVE}")
 T_CHANGED = "It changed the T that it was given."
 
 
@@ -18,6 +22,11 @@ def greedy_on(*tables: str) -> list[Edit]:
     """Sharing ties, or giving them to the first action."""
     forms = "greedy_policy({})", "np.eye(T.shape[1])[np.argmax({}, axis=1)]"
     return returns(*(form.format(table) for table in tables for form in forms))
+
+
+def refused_or_not(*edits: Edit) -> list[Edit]:
+    """These can spoil the rows of T. `reference.value_iteration` refuses such a T, and a student's own may not."""
+    return [*edits, *(edit + REFUSAL for edit in edits)]
 
 
 def steps_are(*sequences: str) -> list[Edit]:
@@ -69,6 +78,13 @@ PLANNING = [
         "That is the policy that collected the data. Planning should improve on it.",
         *returns("np.full(Q.shape, 1 / Q.shape[1])"),
     ),
+    Mistake(
+        "worse-actions-kept",
+        "gives some probability to actions that are not the best",
+        "The plan has no need to explore. An optimal policy shares all of its probability among the best actions.",
+        *returns("(weights := np.exp(Q)) / weights.sum(axis=1, keepdims=True)"),
+        *returns("0.9 * greedy_policy(Q) + 0.1 / Q.shape[1]"),
+    ),
     policies.TIES_UNSHARED.shown_by(*returns("1.0 * (greedy_policy(Q) > 0)")),
     policies.WORST.shown_by(*greedy_on("-Q")),
     RANDOM_VALUES,
@@ -81,14 +97,12 @@ PLANNING = [
             for sweeps in (1, 2, 3, 5)
         ),
     ),
-    backups.NO_DISCOUNT.shown_by(
-        *greedy_on("q_from_v(T, R, V, 1)"), Edit("return plan(T, R, gamma)", "return plan(T, R, 1)")
-    ),
+    backups.NO_DISCOUNT.shown_by(*greedy_on("q_from_v(T, R, V, 1)"), Edit(PLAN, "return plan(T, R, 1)")),
     Mistake(
         "gamma-ignored",
         "plans with a discount of its own",
         "The best policy depends on the discount, so pass on the `gamma` that you are given.",
-        *(Edit("return plan(T, R, gamma)", f"return plan(T, R, {gamma})") for gamma in (0.9, 0.95, 0.99)),
+        *(Edit(PLAN, f"return plan(T, R, {gamma})") for gamma in (0.9, 0.95, 0.99)),
     ),
     backups.NO_REWARD.shown_by(*greedy_on("T @ V")),
     Mistake(
@@ -104,9 +118,15 @@ PLANNING = [
         Raises(r"^NameError: name '(value_iteration|q_from_v|greedy_policy|policy_iteration)'"),
     ),
     Mistake(
-        "tables-swapped",
+        "argument-missing",
+        "gives a function of `reference` the wrong number of arguments",
+        "None of them has a default. Compare your call with the one in the statement of exercise 4.",
+        Raises("^TypeError: (missing a required argument|too many positional arguments)"),
+    ),
+    Mistake(
+        "t-not-probabilities",
         "passes on a T that does not hold probabilities",
-        "The order is T, then R. And each row of T must add up to 1, or be all zeros.",
+        "Each row of T must add up to 1, or be all zeros. Check what you do to T, and that it comes before R.",
         Raises(r"^ValueError: T(\[.*\])? (holds|sums to)"),
     ),
 ]
@@ -123,10 +143,42 @@ PLAN_FROM_EXPERIENCE = [
         Raises(r"^ValueError: not enough values to unpack \(expected 5"),
     ),
     Mistake(
+        "steps-made-into-array",
+        "turns the steps into a numpy array",
+        "Its rows are no longer Steps, and their states have become floats. Join the episodes as plain lists.",
+        Raises(r"^AttributeError: 'numpy.ndarray' object has no attribute '(state|action|reward|next_state)'"),
+    ),
+    Mistake(
+        "sizes-swapped",
+        "gives the number of actions where the number of states belongs",
+        "`estimate_model` takes the steps, then `n_states`, then `n_actions`.",
+        Edit(ESTIMATE, "T, R = estimate_model(transitions, n_actions, n_states)"),
+    ),
+    Mistake(
+        "cut-is-not-the-end",
+        "makes a terminal state of the one in which an episode was cut off",
+        "We merely stopped watching there. Other steps show what can follow, so use the model just as it comes.",
+        Edit(PLAN, f"T[[episode[-1].next_state for episode in episodes]] = 0\n{PLAN}"),
+        section="Terminated or cut off",
+    ),
+    Mistake(
         "one-episode-only",
         "estimates the model from only one episode",
         "The steps of all the episodes go into one model.",
         *steps_are("episodes[0]", "episodes[-1]"),
+    ),
+    Mistake(
+        "model-for-each-episode",
+        "estimates a separate model from each episode, and combines them afterwards",
+        "Every step has the same weight, whichever episode it is in. Pool the steps first, then count once.",
+        Edit(PLAN, f"return np.mean([plan(*model, gamma) for model in {MODELS}], axis=0)"),
+        Edit(ESTIMATE, f"T, R = np.mean({MODELS}, axis=0)"),
+        Edit(
+            ESTIMATE,
+            f"Ts, Rs = np.swapaxes({MODELS}, 0, 1)\nT = Ts.sum(0) / Ts.sum((0, 3))[..., None].clip(1)\n"
+            "R = Rs.sum(0) / (Ts > 0).sum(0).clip(1)",
+        ),
+        section="Count and divide",
     ),
     Mistake(
         "one-step-only",
@@ -152,7 +204,7 @@ PLAN_FROM_EXPERIENCE = [
         "repeats the choices that were made in the data",
         "How often an action was taken says nothing about how good it is.",
         Edit(
-            "return plan(T, R, gamma)",
+            PLAN,
             "tries = np.zeros((n_states, n_actions))\nfor step in transitions: tries[step[:2]] += 1\n"
             "return greedy_policy(tries)",
         ),
@@ -180,6 +232,20 @@ PLAN_FOR_GOAL = [
         Edit(ENDS, f"{ENDS}\nT[goal, :, goal] = 1"),
         Edit(ENDS, "pass", PRIZE, f"{PRIZE}\nR[goal] = 0"),
         Edit(ENDS, f"{ENDS}\nT[goal, :, goal] = 1", PRIZE, f"{PRIZE}\nR[goal] = living_reward"),
+        *refused_or_not(Edit(ENDS, "T[goal, :, goal] = 0")),
+        Edit(ENDS, "T[goal, :, goal] = 1") + REFUSAL,
+    ),
+    Mistake(
+        "goal-zero-skipped",
+        "lets the episode go on when the goal is state 0",
+        "To `if`, the number 0 is false, but state 0 is a state like any other.",
+        Edit(ENDS, f"if goal: {ENDS}"),
+    ),
+    Mistake(
+        "goal-ended-too-late",
+        "sets the goal's value to 0 only after planning",
+        "By then the other states have counted on what follows the goal. End the episode in the model first.",
+        Edit(ENDS, "pass", PLAN, f"{SOLVE}\nV[goal] = 0\n{GREEDY}"),
     ),
     Mistake(
         "prize-never-paid",
@@ -206,14 +272,19 @@ PLAN_FOR_GOAL = [
         "way-in-removed",
         "removes the steps that lead into the goal",
         "It is the steps that leave the goal that can no longer happen.",
-        Edit(ENDS, "T[:, :, goal] = 0"),
-        Edit(ENDS, f"{ENDS}\nT[:, :, goal] = 0"),
+        *refused_or_not(Edit(ENDS, "T[:, :, goal] = 0"), Edit(ENDS, f"{ENDS}\nT[:, :, goal] = 0")),
     ),
     Mistake(
         "prize-replaces-living-reward",
         "pays just 1 for the step into the goal",
         "That step is a step like any other, so the 1 comes on top of the living reward.",
         Edit(PRIZE, "R[:, :, goal] = 1"),
+    ),
+    Mistake(
+        "living-reward-twice",
+        "pays the living reward twice for the step into the goal",
+        "If the table already holds the living reward, only the 1 remains to be added.",
+        Edit(PRIZE, f"{PRIZE} + living_reward"),
     ),
     Mistake(
         "prize-too-large",
@@ -225,15 +296,19 @@ PLAN_FOR_GOAL = [
         "prize-discounted",
         "pays the 1 a step late",
         "It is a part of the reward for arriving, not a value of the goal. A terminal state is worth 0.",
-        Edit("return plan(T, R, gamma)", "R[:, :, goal] += gamma - 1\nreturn plan(T, R, gamma)"),
+        Edit(PLAN, "R[:, :, goal] += gamma - 1\nreturn plan(T, R, gamma)"),
     ),
     Mistake(
         "living-reward-ignored",
         "leaves out the living reward",
-        "Every step pays it, and it can change which way is best. An integer array would round it to 0.",
+        "Every step pays it, and it can change which way is best.",
         Edit(LIVING, "np.zeros(T.shape)"),
         Edit(LIVING, "np.zeros(T.shape)", PRIZE, "R[:, :, goal] = 1 + living_reward"),
+    ),
+    updates.INTEGER_ARRAY.shown_by(
         Edit(LIVING, "np.full(T.shape, int(living_reward))"),
+        Edit(LIVING, "np.full(T.shape, int(living_reward))", PRIZE, "R[:, :, goal] = living_reward + 1"),
+        Raises("^UFuncTypeError"),
     ),
     Mistake(
         "living-reward-sign",

@@ -13,6 +13,7 @@ SHARES = f"counts / np.maximum({TRIES}, 1)"
 MEANS = "totals / np.maximum(counts, 1)"
 MEAN_BY_PAIR = "(totals.sum(axis=2, keepdims=True) / np.maximum(N, 1))"
 RETURN = "return T, R"
+STATES_SEEN = "n_states = 1 + max(max(s.state, s.next_state) for s in transitions)"
 
 
 def t_is(*formulas: str) -> list[Edit]:
@@ -108,6 +109,13 @@ ESTIMATE_MODEL = [
         "returns the counts as T",
         "Probabilities are shares: divide by the number of times that the state and action were tried.",
         *t_is("counts"),
+        *(t + r for t in t_is("counts") for r in r_is("totals")),
+    ),
+    Mistake(
+        "softmax-of-counts",
+        "puts the counts through a softmax",
+        "That makes a row add up to 1, but distorts it. A probability is the plain share of the tries.",
+        *t_is(*(f"{rows}np.exp(counts) / np.exp(counts).sum(axis=2, keepdims=True)" for rows in ("", "(N > 0) * "))),
     ),
     WRONG_TOTAL,
     Mistake(
@@ -144,6 +152,12 @@ ESTIMATE_MODEL = [
     LATEST_REWARD,
     REWARD_OVER_TRIES,
     REWARD_BY_PAIR,
+    Mistake(
+        "rewards-weighted-twice",
+        "multiplies the rewards by the probabilities",
+        "R holds what a step pays when it happens: the sum of its rewards over their count. The planner weights it.",
+        *r_is("totals * T"),
+    ),
     Mistake(
         "rewards-over-probabilities",
         "turns the counts into probabilities before it divides the rewards by them",
@@ -187,6 +201,15 @@ ESTIMATE_MODEL = [
         Edit(TOTAL, f"totals{CELL} += step.reward * (not step.terminated)"),
     ),
     Mistake(
+        "ending-wipes-its-start",
+        "empties the rows of the state in which a terminal step starts",
+        "It is the state where that step arrives that is terminal, and its rows are 0 already.",
+        *(
+            Edit(f"T = {SHARES}", f"counts[[s.state for s in transitions if s.terminated]] = 0\nT = {SHARES}") + edit
+            for edit in (Edit(), *r_is(f"{MEANS} * (counts > 0)"))
+        ),
+    ),
+    Mistake(
         "stops-at-first-ending",
         "stops for good at the first terminal step",
         "The list holds the steps of many episodes.",
@@ -211,6 +234,15 @@ ESTIMATE_MODEL = [
         "Both are indexed [state, action, next state].",
         *(Edit(RETURN, f"return T.transpose{axes}, R.transpose{axes}") for axes in ((0, 2, 1), (1, 0, 2), (2, 1, 0))),
         *steps_are("[s._replace(state=s.next_state, next_state=s.state) for s in transitions]"),
+    ),
+    Mistake(
+        "sizes-from-the-data",
+        "sizes its tables by the states or actions that it sees",
+        "Some may never have been seen, and still need their rows. Use `n_states` and `n_actions`.",
+        *(
+            Edit("counts = np.zeros(", f"{STATES_SEEN}{more}\ncounts = np.zeros(")
+            for more in ("", "\nn_actions = 1 + max(s.action for s in transitions)")
+        ),
     ),
     Mistake("tables-swapped", "returns R first and T second", "The order is T, R.", Edit(RETURN, "return R, T")),
     Mistake("one-table-only", "returns only one of the tables", "Return the pair T, R.", Edit(RETURN, "return T")),
