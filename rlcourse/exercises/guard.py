@@ -141,9 +141,10 @@ class _Watch:
         if kind == "student":
             frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
             return self.on_line
-        is_forbidden = kind == "reference" and frame.f_code.co_name not in self.allowed
-        if is_forbidden and frame.f_back and self.kind(frame.f_back) != "reference":
-            self.borrowed = frame.f_code.co_name
+        if kind == "reference":
+            if frame.f_code.co_name not in self.allowed and frame.f_back and self.kind(frame.f_back) != "reference":
+                self.borrowed = frame.f_code.co_name
+            self.on_line(frame, event, arg)  # given bad arguments, the reference can loop too
         return None
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:

@@ -114,6 +114,7 @@ def test_an_unknown_mistake_gets_what_the_failures_share_and_no_guess():
         "while True: pass",
         "while True:\n    try:\n      while True: V[0] += 1\n    except: pass",
         "[0 for _ in iter(int, 1) if V is None]",
+        "reference.ema(np.zeros(10**7), 1, 0)",
     ],
 )
 def test_an_endless_loop_is_stopped(loop):
