@@ -43,10 +43,12 @@ def slips_of(source: NotebookNode) -> dict[str, list[str]]:
             continue
         head, begin, body = cell.source.partition("BEGIN SOLUTION")
         for old, new in SLIPS if f"def {cell.id}(" in head else []:
+            if old not in body:
+                continue
             exec(variant := head + begin + body.replace(old, new, 1), namespace)
             exercise = EXERCISES[cell.id]
-            failure = exercise.judge(exercise.observe(namespace[cell.id], PUBLIC_SEED), PUBLIC_SEED)
-            if failure and "still running" not in failure.case:
+            observation = exercise.observe(namespace[cell.id], PUBLIC_SEED)
+            if "endless-loop" not in str(observation) and exercise.judge(observation, PUBLIC_SEED):
                 slips.setdefault(cell.id, []).append(variant)
         with contextlib.redirect_stdout(io.StringIO()):
             exec(cell.source, namespace)

@@ -42,6 +42,7 @@ class Step(NamedTuple):
     exercise: str | None = None
     arguments: tuple[str, ...] = ()
     hidden_cases: bool = False
+    public_twin: "Step | None" = None  # the same check on the public cases: it runs only if this one fails
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +138,7 @@ def _steps(name: str, source: str, released: str) -> tuple[Step, ...]:
     except SyntaxError as error:
         raise CourseError(f"The test cell {name} has a syntax error: {error}.") from error
     visible = {ast.dump(statement) for statement in statements(released)}
-    steps = []
+    steps: list[Step] = []
     for statement in tree.body:
         step = Step(ast.unparse(statement), hidden=ast.dump(statement) not in visible)
         match statement:
@@ -147,5 +148,9 @@ def _steps(name: str, source: str, released: str) -> tuple[Step, ...]:
                 by_name = sorted(keywords, key=lambda keyword: keyword.arg != "answer")
                 arguments = tuple(map(ast.unparse, [*rest, *(keyword.value for keyword in by_name)]))
                 step = step._replace(exercise=exercise, arguments=arguments, hidden_cases=function != "check")
+        twins = [each for each in steps if (each.exercise, each.arguments) == (step.exercise, step.arguments)]
+        if step.hidden_cases and twins and not twins[0].hidden_cases:
+            steps.remove(twins[0])
+            step = step._replace(public_twin=twins[0])
         steps.append(step)
     return tuple(steps)

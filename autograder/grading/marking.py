@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from autograder.grading.kernel import Kernel, OutOfTime
@@ -89,20 +89,27 @@ def _run_cell(part: Part, work: Work, kernel: Kernel) -> bool:
 def _test(lesson: Lesson, slot: Slot, kernel: Kernel) -> Mark:
     assert slot.points is not None
     value = None
-    for step in slot.steps:
-        seed = lesson.seed if step.hidden_cases else PUBLIC_SEED
-        try:
-            reply = (
-                kernel.observe(step.exercise, step.arguments, seed) if step.exercise else kernel.run_test(step.source)
-            )
-        except Stopped as stop:
-            return Mark(0.0, f"Your code {stop.reason}, and was stopped.", "stopped")
-        if reply["error"]:
-            return _raised(step, reply["error"])
-        if step.exercise and (mark := _judge(step, reply.get("observation"), seed)):
-            return mark
-        value = None if step.exercise else reply.get("value")
+    try:
+        for step in slot.steps:
+            failed, value = _take(step, lesson.seed, kernel)
+            if failed and failed.score is not None and step.public_twin:
+                return _take(step.public_twin, lesson.seed, kernel)[0] or failed  # its case may be shown
+            if failed:
+                return failed
+    except Stopped as stop:
+        return Mark(0.0, f"Your code {stop.reason}, and was stopped.", "stopped")
     return _credit(value, slot.points)
+
+
+def _take(step: Step, hidden_seed: int, kernel: Kernel) -> tuple[Mark | None, Any]:
+    """The mark if this step fails the test, and the step's value."""
+    seed = hidden_seed if step.hidden_cases else PUBLIC_SEED
+    reply = kernel.observe(step.exercise, step.arguments, seed) if step.exercise else kernel.run_test(step.source)
+    if reply["error"]:
+        return _raised(step, reply["error"]), None
+    if step.exercise:
+        return _judge(step, reply.get("observation"), seed), None
+    return None, reply.get("value")
 
 
 def _judge(step: Step, observation: Any, seed: int) -> Mark | None:
@@ -113,6 +120,9 @@ def _judge(step: Step, observation: Any, seed: int) -> Mark | None:
         return Mark(None, doubt=f"the check could not judge it ({error!r:.200})")
     if failure is None:
         return None
+    if failure.mistake == NOT_ATTEMPTED:
+        return Mark(0.0, "Not attempted.", NOT_ATTEMPTED)
+    failure = replace(failure, explanation=failure.explanation.replace('" above.', '" in the lesson.'))
     shown = f"{failure.without_case()}\n\nThis showed on a hidden case." if step.hidden else str(failure)
     return Mark(0.0, shown, failure.mistake, undefined="NameError" in failure.case)
 
@@ -120,7 +130,7 @@ def _judge(step: Step, observation: Any, seed: int) -> Mark | None:
 def _raised(step: Step, error: str) -> Mark:
     if error.startswith("NotImplementedError"):
         return Mark(0.0, "Not attempted.", NOT_ATTEMPTED)
-    message = HIDDEN_TEST_FAILED if step.hidden else f"{step.source}\n\n{error}"
+    message = HIDDEN_TEST_FAILED if step.hidden else error if step.exercise else f"{step.source}\n\n{error}"
     return Mark(0.0, message, undefined=error.startswith("NameError"))
 
 

@@ -37,8 +37,8 @@ def describe(lesson: str, summary: Summary) -> str:
     for heading, entries in sections.items():
         if entries:
             lines += [heading, *(f"  {_printable(entry)}" for entry in entries), ""]
-    statuses = ", ".join(f"{summary.statuses[status]} {status}" for status in Status if summary.statuses[status])
-    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Students: {statuses}.")
+    statuses = ", ".join(f"{status}: {summary.statuses[status]}" for status in Status if summary.statuses[status])
+    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Students {statuses}.")
     lines.append("Feedback is in feedback/. Mark written answers in formgrader, then run: rlcourse export")
     return "\n".join(lines)
 
