@@ -57,7 +57,7 @@ class Line(Layer):
     def shape(self, xs: NDArray, ys: NDArray) -> str:
         stroke = svg.element(
             "polyline",
-            points=svg.pairs(xs, ys),
+            points=_course(xs, ys),
             fill="none",
             stroke=self.colour,
             stroke_width=self.width,
@@ -93,7 +93,7 @@ class Yours(Layer):
     joined: bool = True
 
     def shape(self, xs: NDArray, ys: NDArray) -> str:
-        thread = svg.element("polyline", points=svg.pairs(xs, ys), stroke_width=0.8) if self.joined else ""
+        thread = svg.element("polyline", points=_course(xs, ys), stroke_width=0.8) if self.joined else ""
         _, spaced = np.unique(xs // 22, return_index=True) if len(xs) > 30 else (xs, np.arange(len(xs)))
         radius = 4 if len(xs) > 30 else 7
         rings = "".join(svg.circle(xs[i], ys[i], radius) for i in spaced)
@@ -171,6 +171,7 @@ class Mark:
     colour: str = INK
     dashed: bool = True
     row: int = 0  # moves an upright rule's label down, clear of another's
+    left: bool = False  # puts an upright rule's label on its left, as if there were no room on its right
 
     def extent(self) -> tuple[NDArray, NDArray]:
         return np.array([self.x], dtype=float), np.array([self.y], dtype=float)
@@ -179,7 +180,7 @@ class Mark:
         if self.x is not None:
             at = float(x(self.x))
             ends = (at, y.start), (at, y.end)
-            fits = at + svg.text_width(self.label) + 8 < x.end
+            fits = not self.left and at + svg.text_width(self.label) + 8 < x.end
             place = at + (9 if fits else -9), y.end + 10 + 18 * self.row, "start" if fits else "end"
         else:
             at = float(y(np.array(self.y, dtype=float)))
@@ -189,6 +190,13 @@ class Mark:
             return ""
         rule = svg.line(*ends, self.colour, stroke_width=1.6, stroke_dasharray=DASHES if self.dashed else None)
         return rule + svg.text(place[0], place[1], self.label, place[2], **svg.HALO)
+
+
+def _course(xs: NDArray, ys: NDArray) -> str:
+    """A line's points, without those that stay on the pixel of the one before."""
+    moves = np.ones(len(xs), dtype=bool)
+    moves[1:-1] = (np.diff(xs[:-1].round()) != 0) | (np.diff(ys[:-1].round()) != 0)
+    return svg.pairs(xs[moves], ys[moves])
 
 
 def _dots(xs: NDArray, ys: NDArray, radius: float, colour: str, opacity: float) -> str:

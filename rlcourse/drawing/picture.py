@@ -70,13 +70,13 @@ def beside(*pictures: Picture, gap: float = 20) -> Picture:
     return Picture(body, x - gap, max(picture.height for picture in pictures), _describe(pictures))
 
 
-def stacked(*pictures: Picture, gap: float = 12) -> Picture:
-    """Pictures from top to bottom, their left edges in line."""
-    body, y = "", 0.0
+def stacked(*pictures: Picture, gap: float = 12, centred: bool = False) -> Picture:
+    """Pictures from top to bottom, their left edges or their centres in line."""
+    body, y, width = "", 0.0, max(picture.width for picture in pictures)
     for picture in pictures:
-        body += svg.moved(picture.body, 0, y)
+        body += svg.moved(picture.body, centred * (width - picture.width) / 2, y)
         y += picture.height + gap
-    return Picture(body, max(picture.width for picture in pictures), y - gap, _describe(pictures))
+    return Picture(body, width, y - gap, _describe(pictures))
 
 
 def caption(*lines: str, width: float = WIDTH, size: float = 15) -> Picture:

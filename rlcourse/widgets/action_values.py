@@ -86,7 +86,10 @@ def drive_agent(q_learning_update: Function | None = None) -> Frame:
             name, other = "Yours", tables.yours[-1]
         (line,) = updates.q_learning(alpha, gamma)(update)
         grids = beside(large, drawing.grid(world, Q=other, scale=PRIZE, title=name, width=420, height=330))
-        return stacked(grids, drawing.formula(*line, width=grids.width)), tables.verdict
+        verdict = tables.verdict
+        if not steps and verdict.tone == "agrees":  # it has not been called yet
+            verdict = Note("Make a move, and your q_learning_update runs beside the reference.")
+        return stacked(grids, drawing.formula(*line, width=grids.width)), verdict
 
     return Frame(
         draw,
@@ -199,13 +202,8 @@ def edit_world(q_learning: Function | None = None) -> Frame:
         episodes=controls.stops("episodes", 400, [1, 3, 10, 25, 50, 100, 200, 400]),
         living_reward=slider("living reward", 0, -1, 0, 0.1),
         seed=controls.seed(),
-        **_offer("q_learning", q_learning),
+        **student.offer(),
     )
-
-
-def _offer(name: str, answer: Function | None) -> dict[str, Any]:
-    """Uncompiled, even one run is too slow for a slider, so the student's agent runs on request."""
-    return {} if answer is None else {"yours": controls.switch(f"run my {name}")}
 
 
 CLIFF_RUNS, CLIFF_EPISODES, BLOCK = 10, 300, 20
@@ -262,5 +260,5 @@ def cliff_race(sarsa: Function | None = None) -> Frame:
         epsilon=slider("ε", 0.1, 0, 0.25, 0.01),
         gamma=slider("γ", 1, 0.5, 1, 0.01),
         seed=controls.seed(),
-        **_offer("sarsa", sarsa),
+        **student.offer(),
     )

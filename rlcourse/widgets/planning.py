@@ -50,9 +50,10 @@ def evaluation_sweeps(evaluate_policy: Function | None = None) -> Frame:
         new = Term("V(s)", tables[sweep + 1][state], BLUE)
         picture = stacked(
             beside(board(tables[sweep], chosen=state, title=f"V {_after(sweep)}"), *limits),
-            caption("The next sweep's backup of the outlined cell. A move off the grid stays put."),
+            caption("The next sweep's backup of the outlined cell. A move off the grid stays put.", width=560),
             formula(new, "←", Term("r", -1), "+", "¼", "(", up, "+", right, "+", down, "+", left, ")", width=600),
             gap=6,
+            centred=True,
         )
         return picture, comparison.verdict
 

@@ -55,7 +55,7 @@ def rewind_view(
         in_a_row = room > large.width
         width, height = (room / len(others) - 10, 300) if in_a_row else (room, 290 / len(others))
         small = [_grid(world, each, scale, title=name, width=width, height=height) for name, each in others.items()]
-        return stacked(beside(large, (beside if in_a_row else stacked)(*small)), written(WIDTH))
+        return stacked(beside(large, (beside if in_a_row else stacked)(*small)), written(WIDTH), centred=True)
 
     is_short = world.live.sum() <= SHORT_CHAIN
     row = drawing.chain(

@@ -11,11 +11,12 @@ from rlcourse import reference, results
 from rlcourse.drawing import AMBER, Mark, Yours, number
 from rlcourse.exercises import guard
 from rlcourse.validation import Floats
+from rlcourse.widgets import controls
 from rlcourse.widgets.screen import Note
 
 Function = Callable[..., Any]
 
-SECONDS_FOR_RUNS = 0.03  # what a redraw can spare and still keep up with the hand
+SECONDS_FOR_RUNS = 0.5  # too long for a drag, so a widget makes them only on request
 MEANWHILE = "The picture shows the reference."
 
 
@@ -68,6 +69,10 @@ class Student:
             fewer = f" To keep up with the sliders, it ran {len(yours)} of the {len(expected)} runs."
             verdict = Note(verdict.text + fewer, verdict.tone)
         return Comparison(expected, yours, parts_at, verdict)
+
+    def offer(self, label: str = "") -> dict[str, Any]:
+        """For a frame: the switch `yours`, which asks for runs that are too slow for a slider."""
+        return {} if self.answer is None else {"yours": controls.switch(label or f"run my {self.name}")}
 
     def _attempt_runs(self, work: Callable[[Function, int], ArrayLike], expected: Floats) -> Floats | Note:
         """Also settle how many runs there is time for. That changes only if it is far out, so curves hold still."""

@@ -53,6 +53,7 @@ def test_the_news_travels_back_one_cell_a_trip():
 @pytest.mark.parametrize(("answer", "tone"), [(update, "agrees"), (undiscounted, "differs"), (lambda: 0, "error")])
 def test_the_students_update_gets_a_verdict(answer, tone):
     frame = widgets.drive_agent(answer)
+    assert frame.screen.tone == "plain", "it has not been called yet"
     for action in TO_THE_PRIZE * 2:
         frame.controls["moves"].press(action)
     assert "Episode 3, after 10 moves" in frame.picture.description

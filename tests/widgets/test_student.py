@@ -57,7 +57,7 @@ def test_a_looping_answer_is_stopped_and_not_called_again(monkeypatch):
     assert "stopped" in frame.screen.note and "0.7" in frame.screen.svg
 
 
-@pytest.mark.parametrize(("seconds_a_run", "runs"), [(1e-5, 100), (0.007, 4), (1.0, 1)])
+@pytest.mark.parametrize(("seconds_a_run", "runs"), [(1e-5, 100), (0.12, 4), (1.0, 1)])
 def test_a_slow_answer_gets_fewer_runs_and_is_told(monkeypatch, seconds_a_run, runs):
     clock = [0.0]
     monkeypatch.setattr(time, "thread_time", lambda: clock[0])
