@@ -73,6 +73,13 @@ class Looping(OnModel):
 class Sweeping(Looping):
     """It returns V."""
 
+    def fault(self, case: Case, got: Any, expected: Any) -> Fault | None:
+        fault = super().fault(case, got, expected)
+        values = [V * live(case["T"]) for V in stuck.tables([got], case["T"].shape[:1])]
+        if fault and not fault.problem and stuck.is_growing(values, case["R"]):
+            return fault._replace(problem="values-blow-up")
+        return fault
+
     def symptom(self, case: Case, held: list[Any]) -> str:
         def sweep(V: Floats) -> Floats:
             Q = q_from_v(case["T"], case["R"], V, case["gamma"])
@@ -82,7 +89,7 @@ class Sweeping(Looping):
 
     def ran_away(self, case: Case, outcome: Outcome) -> bool:
         if outcome.problem:
-            return stuck.GROWING in outcome.detail
+            return outcome.problem == "endless-loop"
         try:
             return not np.abs(results.read(outcome.value, case["T"].shape[:1])[live(case["T"])]).max() < BLOWN_UP
         except results.Misshapen:
@@ -168,4 +175,11 @@ class Optimal(Looping):
         values = [self.values(case, table.tolist()) for table in stuck.tables(held, T.shape[:2])]
         valid = [V for V in values if not isinstance(V, Fault)]
         is_optimal = valid and all(results.agree(q_from_v(T, R, V, gamma).max(axis=1), V).all() for V in valid)
-        return stuck.OPTIMAL if is_optimal else ""
+        if is_optimal:
+            return stuck.OPTIMAL
+        improved = [policy_values(T, R, greedy_policy(q_from_v(T, R, V, gamma)), gamma) for V in valid]
+        is_waiting = any(
+            not results.agree(better, V).all() and any(results.agree(better, other).all() for other in valid)
+            for V, better in zip(valid, improved, strict=True)
+        )
+        return stuck.NOT_ADOPTED if is_waiting else ""

@@ -14,7 +14,7 @@ from rlcourse.exercises.known import backups
 from rlcourse.exercises.known.evaluation import EVALUATE_POLICY
 from rlcourse.exercises.known.policies import GREEDY_POLICY
 from rlcourse.exercises.known.policy_iteration import POLICY_ITERATION
-from rlcourse.exercises.known.sweeps import Sweeps
+from rlcourse.exercises.known.sweeps import BLOWS_UP, Sweeps
 from rlcourse.exercises.known.value_iteration import OPTIMISATION, VALUE_ITERATION
 from rlcourse.exercises.mistakes import Mistake
 from rlcourse.exercises.planners import Greedy, OnModel, Optimal, Sweeping
@@ -99,7 +99,7 @@ def route_objection(answer: Any) -> Objection | None:
     states = [WANTED_ROUTE[0], *(step.next_state for step in route)]
     if states == WANTED_ROUTE:
         return None
-    finding = " → ".join(world.labels[state] for state in states)
+    finding = "Its route, by (row, column): " + " → ".join(world.labels[state] for state in states)
     if not route or not route[-1].terminated:
         text = "There the agent has no single best move, or prefers to go nowhere. Is either exit worth the trip?"
         return Objection(finding, text, "reaches-no-exit")
@@ -120,6 +120,7 @@ GREEDY_TRAITS: Traits = {
 }
 
 SWEEP_ADVICE = {
+    "values-blow-up": f"That is far beyond any possible return. {BLOWS_UP.why}",
     "wrong-shape": "Return V alone: one number for each state, terminal ones included.",
     "endless-loop": "The sweeps never stop. Print the largest change after each of the first few: it should shrink "
     "towards 0, and the loop should end once it is below the threshold.",

@@ -59,12 +59,14 @@ def optimisation_cases(rng: Generator) -> list[Case]:
     mirrored["R"][1, :, 1] = -mirrored["R"][0, :, 0]  # the two changes cancel
     slow = model_case(rng, "3, 3; 1, 1; 3, 3; end", "positive", gamma=0.95)
     slow["R"][1, :, 1] = rng.permutation([0.35, drawn.one_of(rng, (0.65, 0.7, 0.75))])  # neither first nor last
+    sparse = model_case(rng, NO_END, "sparse")
+    sparse["R"][0, 1, 1] = drawn.one_of(rng, (1.25, 1.75, 2.25))  # so that the first sweep changes something
     return [
         first,
         halved(model_case(rng, ONE_LOOP, "positive")),
         halved(model_case(rng, "0 1, 0, 0 1; end", "negative")),
         halved(model_case(rng, END_FIRST, "positive")),
-        model_case(rng, NO_END, "sparse"),
+        sparse,
         mirrored,
         model_case(rng, END_FIRST, gamma=0.0),
         slow,
@@ -120,9 +122,11 @@ def improvement_cases(rng: Generator) -> list[Case]:
         _patience(rng, pays=True, right_action=0),
         _patience(rng, pays=False, right_action=1),
         _patience(rng, pays=True, right_action=1, regret=0.1),
+        _patience(rng, pays=True, right_action=0, gamma=1.0),
         halved(model_case(rng, "0 1, 0, 0 1; end", "negative")),
         model_case(rng, NO_END),
         _gamble(rng),
+        _slight_lead(rng),
         _ladder(rng, [0, 1, 2, 3]),
         model_case(rng, END_FIRST, gamma=0.0),
         halved(model_case(rng, ALWAYS_ENDS, gamma=1.0)),
@@ -133,12 +137,12 @@ def improvement_cases(rng: Generator) -> list[Case]:
     ]
 
 
-def _patience(rng: Generator, pays: bool, right_action: int, regret: float = 14) -> Case:
+def _patience(rng: Generator, pays: bool, right_action: int, regret: float = 14, gamma: float | None = None) -> Case:
     """State 0 can end at once, or wait a step for more. Discounted, that is just better, or just worse.
 
     After the wait, the action that is not `right_action` pays less by `regret`.
     """
-    case = model_case(rng, "2, 1; 2, 2; end", "zero")
+    case = model_case(rng, "2, 1; 2, 2; end", "zero", gamma)
     later = 2 * drawn.one_of(rng, range(2, 7))
     case["R"][0, 0, 2] = round(case["gamma"] * later + (-0.2 if pays else 0.2), 2)
     case["R"][1, :, 2] = later - regret
@@ -152,6 +156,13 @@ def _gamble(rng: Generator) -> Case:
     prize = drawn.one_of(rng, range(2, 7))
     case["T"][0, 0, 2:] = 0.2, 0.8
     case["R"][0, 0, 2], case["R"][0, 1, 3], case["R"][1, :, 3] = 3 * prize, prize, (-prize - 2, -prize)
+    return case
+
+
+def _slight_lead(rng: Generator) -> Case:
+    """All that can be gained is small, though far above the statement's tiny amount."""
+    case = model_case(rng, "1, 1, 1; end", "zero")
+    case["R"][0, :, 1] = drawn.one_of(rng, range(2, 7)) + np.array([0, 0.005, 0])
     return case
 
 

@@ -50,9 +50,18 @@ REWARD_UNWEIGHTED = Mistake(
     *summed("R + gamma * T * V", "R / len(V) + gamma * T * V"),
     section=SECTION,
 )
+USUAL_GAMMAS = (0.8, 0.9)
+FIXED_DISCOUNT = Mistake(
+    "fixed-discount",
+    "uses a discount of its own, whatever `gamma` is",
+    "A number from an example holds only for that example. Use the argument.",
+    *summed(*(f"T * (R + {gamma} * V)" for gamma in USUAL_GAMMAS)),
+    section=SECTION,
+)
 
 BACKUP_MISTAKES = [
     NO_DISCOUNT,
+    FIXED_DISCOUNT,
     NO_FUTURE,
     REWARD_UNWEIGHTED,
     Mistake(
@@ -61,6 +70,7 @@ BACKUP_MISTAKES = [
         "The reward comes at once and counts in full. Only the next state's value is discounted, and only once.",
         *summed(
             "T * gamma * (R + V)",
+            "T * gamma * (R + gamma * V)",
             "T * (gamma * R + V)",
             "T * (R + gamma**2 * V)",
             "T * (R + (1 - gamma) * V)",
@@ -169,9 +179,9 @@ BACKUP_MISTAKES = [
 
 AXES_MIXED = Mistake(
     "axes-mixed",
-    "mixes up the axes of its tables",
+    "mixes up the axes of its tables, or their sizes",
     "`T` and `R` are indexed [state, action, next state], `Q` and a policy [state, action], and `V` [state]. "
-    "There need not be as many actions as states.",
+    "Take the sizes from their shapes: the numbers of states and actions vary, and need not be equal.",
     Raises(r"^ValueError: (operands could not be broadcast|matmul|shapes .* not aligned|could not broadcast)"),
     Raises(r"^IndexError: (index \d+ is out of bounds|too many indices|invalid index to scalar)"),
     section="The model: T and R",
@@ -184,9 +194,35 @@ ROW_FOR_NUMBER = Mistake(
     Raises(r"^ValueError: (setting an array element with a sequence|The truth value of an array)"),
 )
 
+WRONG_ARGUMENTS = Mistake(
+    "wrong-arguments",
+    "hands an earlier function something that it does not take",
+    "Compare the call with that function's `def` line: the order of the arguments, and what each one holds.",
+    Raises(r"^ValueError: (T|R|V|Q|policy|gamma) must "),
+    Raises(r"\nin .*(evaluate_policy\(T, *R, *gamma,|greedy_policy\(V\))"),
+)
+
 Q_FROM_V = [
     NO_REWARD,
     *BACKUP_MISTAKES,
+    Mistake(
+        "weighted-twice",
+        "multiplies by the probability twice",
+        "Each target is weighted once. An expected reward has its probabilities in it already.",
+        *summed("T * (T * R + gamma * V)", "T * (R + gamma * T * V)", "T * T * (R + gamma * V)"),
+    ),
+    Mistake(
+        "best-next-state",
+        "uses the largest value in V, wherever the step leads",
+        "Each outcome has a next state of its own, and counts that state's value.",
+        *summed("T * (R + gamma * V.max())"),
+    ),
+    Mistake(
+        "discount-by-position",
+        "raises γ to the power of a state's number",
+        "That number is only a name. Every next state is one step away, so each is discounted once.",
+        *summed("T * (R + gamma ** np.arange(len(V)) * V)", "T * (R + gamma ** np.arange(len(V))[:, None, None] * V)"),
+    ),
     Mistake(
         "actions-merged",
         "returns one number for each state",
@@ -197,7 +233,7 @@ Q_FROM_V = [
         "wrong-axis",
         "sums over the wrong axis, or over none",
         "The axes are [state, action, next state], and it is the next state that is averaged away.",
-        *q_is("terms.sum(axis=0)", "terms.sum(axis=1)", "terms.sum()", "terms"),
+        *q_is("terms.sum(axis=0)", "terms.sum(axis=0).T", "terms.sum(axis=1)", "terms.sum()", "terms"),
     ),
     Mistake("transposed", "returns a table indexed [action, state]", "Q has one row for each state.", *q_is("Q.T")),
     Mistake(

@@ -115,7 +115,7 @@ EVALUATE_POLICY = [
         "reads the policy's row for the wrong state",
         "The action is chosen in the state whose value is being computed.",
         _weighting(np.transpose, np.transpose),
-        *EVALUATION.merging(lambda Q, policy: Q @ policy[0]),
+        *EVALUATION.merging(lambda Q, policy: Q @ policy[0], lambda Q, policy: Q @ policy.sum(axis=0)),
     ),
     Mistake(
         "wrong-linear-system",

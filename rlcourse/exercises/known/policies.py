@@ -48,6 +48,18 @@ def _records(Q: Floats) -> Any:
     return 1.0 * (np.diff(np.maximum.accumulate(Q, axis=1), axis=1, prepend=-np.inf) > 0)
 
 
+def _breaks_record(Q: Floats) -> Any:
+    """Whether each state's best value beats those of all the states before it."""
+    return _records(Q.max(axis=1)[None])[0] > 0
+
+
+def _overwriting(Q: Floats) -> Floats:
+    for row in Q:
+        for action in range(len(row)):
+            row[action] = row[action] == row.max()
+    return Q
+
+
 def _softmax(Q: Floats) -> Floats:
     weights = np.exp(Q - Q.max(axis=1, keepdims=True))
     return (weights / weights.sum(axis=1, keepdims=True)).astype(float)
@@ -104,6 +116,12 @@ GREEDY_POLICY = [
         lambda Q: Q.argmax(axis=1)[:, None] * first_best(Q),
     ),
     Mistake(
+        "values-overwritten",
+        "writes probabilities into Q while it is still comparing the values there",
+        "`policy = Q` makes a second name for the same table. The policy needs one of its own.",
+        _overwriting,
+    ),
+    Mistake(
         "not-greedy",
         "spreads the probability over worse actions too",
         "A greedy policy gives them none at all, however close they come.",
@@ -121,7 +139,15 @@ GREEDY_POLICY = [
         lambda Q: certain(Q.argmax(axis=0), Q.shape[1]),
         lambda Q: certain(Q.argmax(axis=0)[range(len(Q))], Q.shape[1]),
         lambda Q: certain([Q.argmax()] * len(Q), Q.shape[1]),
-        lambda Q: first_best(Q) * (Q.max(axis=1) > np.maximum.accumulate([-np.inf, *Q.max(axis=1)])[:-1])[:, None],
+        lambda Q: Q.max() == Q,
+    ),
+    Mistake(
+        "best-not-reset",
+        "carries the best value so far over from one state to the next",
+        "Each state has a search of its own, which starts afresh.",
+        lambda Q: first_best(Q) * _breaks_record(Q)[:, None],
+        lambda Q: first_best(Q) * _breaks_record(Q)[:, None] + np.outer(~_breaks_record(Q), np.eye(Q.shape[1])[0]),
+        lambda Q: first_best(Q)[np.maximum.accumulate(np.arange(len(Q)) * _breaks_record(Q))],
     ),
     Mistake(
         "whole-columns-set",
@@ -135,6 +161,7 @@ GREEDY_POLICY = [
         "divides by something other than the number of tied actions",
         "The probabilities of each state, taken by itself, must add up to 1.",
         lambda Q: _is_best(Q) / Q.shape[1],
+        lambda Q: _is_best(Q) / np.minimum(_is_best(Q).sum(axis=1, keepdims=True), 2),
         lambda Q: _is_best(Q) / _is_best(Q).sum(),
         lambda Q: _is_best(Q) / _is_best(Q).sum(axis=0),
     ),
@@ -146,8 +173,9 @@ GREEDY_POLICY = [
     ),
     Mistake(
         "actions-skipped",
-        "leaves the first or the last action out of the comparison",
-        "Check the range of the loop over actions.",
+        "leaves some of the actions out of the comparison",
+        "There can be any number of them. Check the range of the loop over actions.",
+        *any_ties(lambda Q, greedy: greedy(Q[:, :2])),
         lambda Q: certain(Q[:, :-1].argmax(axis=1), Q.shape[1]),
         lambda Q: certain(Q[:, 1:].argmax(axis=1) + 1, Q.shape[1]),
     ),

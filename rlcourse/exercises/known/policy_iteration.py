@@ -16,6 +16,7 @@ from rlcourse.reference.planning import greedy_policy, q_from_v
 from rlcourse.validation import Floats
 
 MAX_ROUNDS = 20
+LEAST_GAIN = 1e-5  # the statement's
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,38 @@ class ArgmaxRounds(Rounds):
 
     def kept(self, policy: Floats, old: Floats) -> Any:
         return policy.argmax(axis=1) == old.argmax(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class ByGain:
+    """The lesson's box, which stops when `is_done(Q, V, T)`. Infinity if it never does."""
+
+    start: Function
+    is_done: Function = lambda Q, V, T: gains(Q, V).max() < LEAST_GAIN
+    improves_first: bool = False
+
+    def __call__(self, T: Floats, R: Floats, gamma: float) -> Any:
+        policy = self.start(np.zeros(T.shape[:2]))
+        for _ in range(MAX_ROUNDS):
+            V = policy_values(T, R, policy, gamma)
+            Q = q_from_v(T, R, V, gamma)
+            if self.is_done(Q, V, T):
+                return greedy_policy(Q) if self.improves_first else policy
+            policy = greedy_policy(Q)
+        return np.full(policy.shape, np.inf)
+
+
+def gains(Q: Floats, V: Floats) -> Floats:
+    return Q.max(axis=1) - V
+
+
+def one_has_no_gain(Q: Floats, V: Floats, T: Floats) -> Any:
+    return gains(Q, V).min() < LEAST_GAIN
+
+
+def done_when(*tests: Function, improves_first: tuple[bool, ...] = (False, True)) -> list[ByGain]:
+    starts = greedy_policy, first_best
+    return [ByGain(start, test, order) for test in tests for start in starts for order in improves_first]
 
 
 def any_start(**settings: Any) -> list[Rounds]:
@@ -85,12 +118,51 @@ POLICY_ITERATION = [
         "gains. Is your test the right way round, does it cover every state, and is the old policy a copy?",
         *any_start(rounds=1),
         *any_start(rounds=2),
+        *done_when(one_has_no_gain, improves_first=(True,)),
     ),
     Mistake(
         "some-states-tested",
-        "stops as soon as one state keeps its action",
+        "stops as soon as one state has nothing to gain",
         "It is done only when no state can gain. A flag that is set afresh for each state remembers only the last.",
         *stopping(lambda kept, T: kept[-1], lambda kept, T: kept[live(T)][-1]),
+        ByGain(greedy_policy, one_has_no_gain),
+        *done_when(
+            lambda Q, V, T: gains(Q, V)[-1] < LEAST_GAIN,
+            lambda Q, V, T: gains(Q, V)[live(T)][-1] < LEAST_GAIN,
+        ),
+    ),
+    Mistake(
+        "gain-not-per-state",
+        "compares the largest Q of the whole table with the largest V",
+        "Those may belong to different states. Each state's actions must be compared with its own value.",
+        ByGain(greedy_policy, lambda Q, V, T: Q.max() - V.max() < LEAST_GAIN),
+    ),
+    Mistake(
+        "threshold-too-loose",
+        "stops while there is still a little to gain",
+        "Use the statement's tiny amount. A small gain may be collected many times over.",
+        *done_when(
+            lambda Q, V, T: gains(Q, V).max() < 0.1, lambda Q, V, T: gains(Q, V).max() < 0.01, improves_first=(False,)
+        ),
+    ),
+    Mistake(
+        "start-not-a-policy",
+        "starts from a table that is not a policy",
+        "Every row must add up to 1 from the start. A table of zeros is worth 0, which beats any action that costs.",
+        ByGain(np.zeros_like),
+        Raises(r"^ValueError: policy\[\d+\] sums to 0,"),
+    ),
+    Mistake(
+        "not-probabilities",
+        "evaluates a table whose rows do not add up to 1",
+        "Check the policy that you start from. And when you choose an action, do the others in its row go to 0?",
+        Raises(r"^ValueError: policy\[\d+\] sums to "),
+    ),
+    Mistake(
+        "improvement-not-used",
+        "works out a better policy, but goes on evaluating the old one",
+        "The improved policy must take the old one's place, and be evaluated in the next round.",
+        Raises(stuck.NOT_ADOPTED),
     ),
     Mistake(
         "fixed-number-of-rounds",
@@ -121,6 +193,9 @@ POLICY_ITERATION = [
         Raises(stuck.OPTIMAL),
     ),
     backups.NO_DISCOUNT.shown_by(*any_start(backup=lambda T, R, V, gamma: q_from_v(T, R, V, 1))),
+    backups.FIXED_DISCOUNT.shown_by(
+        *(lambda T, R, _, gamma=gamma: ByGain(greedy_policy)(T, R, gamma) for gamma in backups.USUAL_GAMMAS)
+    ),
     backups.NO_REWARD.shown_by(*any_start(backup=lambda T, R, V, gamma: T @ V)),
     backups.REWARD_UNWEIGHTED.shown_by(*any_start(backup=lambda T, R, V, gamma: R.sum(axis=2) + gamma * T @ V)),
     WORST.shown_by(Rounds(greedy_policy, improve=lambda Q, _: first_best(-Q))),
@@ -134,6 +209,7 @@ POLICY_ITERATION = [
         Raises(stuck.TIES),
     ),
     sweeps.BLOWS_UP,
-    backups.AXES_MIXED,
+    backups.AXES_MIXED.also(Raises(r"^ValueError: policy must have shape")),
+    backups.WRONG_ARGUMENTS,
     backups.ROW_FOR_NUMBER,
 ]

@@ -4,6 +4,7 @@ A wrong stopping rule gives other numbers when the sweeps are in place, which th
 versions here are settings of one loop, `Sweeps`, which can do both.
 """
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -71,6 +72,32 @@ def _edited_backup(edit: Edit) -> Function:
     return lambda *arguments: edited(q_from_v, edit)(*arguments)
 
 
+def _paying_again_at_the_end(T: Floats, R: Floats, V: Floats, gamma: float) -> Floats:
+    """A terminal state is worth the best reward for entering it."""
+    return np.where(live(T)[:, None], q_from_v(T, R, V, gamma), R.max(axis=(0, 1))[:, None])
+
+
+def _shrinking_discount(right: Sweeps, first_power: int) -> Function:
+    def solve(*arguments: Any) -> Any:
+        powers = itertools.count(first_power)
+        return replace(right, backup=lambda T, R, V, gamma: q_from_v(T, R, V, gamma ** next(powers)))(*arguments)
+
+    return solve
+
+
+def _leaving_mid_sweep(right: Sweeps) -> Function:
+    def solve(T: Floats, R: Floats, *rest: Any) -> Floats:
+        *policy, gamma = rest
+        V = np.zeros(len(T))
+        for state in list(range(len(T))) * MAX_SWEEPS:
+            old, V[state] = V[state], right.merge(q_from_v(T, R, V, gamma), *policy)[state]
+            if abs(V[state] - old) < THRESHOLD:
+                break
+        return V
+
+    return solve
+
+
 def loop_mistakes(right: Sweeps) -> list[Mistake]:
     """What can go wrong round any sweep."""
 
@@ -79,7 +106,7 @@ def loop_mistakes(right: Sweeps) -> list[Mistake]:
 
     return [
         Mistake(
-            "no-reward",
+            "values-stay-zero",
             "never lets a reward into the values, so that they all stay 0",
             "Is the reward a part of each target? And does the loop run, store its new values, and return those?",
             lambda T, *_: np.zeros(len(T)),
@@ -88,7 +115,8 @@ def loop_mistakes(right: Sweeps) -> list[Mistake]:
             "stops-too-soon",
             "stops after a sweep or two",
             "If the old and the new table are two names for one array, the change reads 0: make a copy. Check too "
-            "which way your test points, and how far the `return` is indented.",
+            "which way your test points, that it comes before the old value is lost, and how far the `return` is "
+            "indented.",
             replace(right, count=lambda T: 1, in_place_from=0),
             replace(right, count=lambda T: 2),
             replace(right, count=lambda T: 2, in_place_from=1),
@@ -97,8 +125,9 @@ def loop_mistakes(right: Sweeps) -> list[Mistake]:
         Mistake(
             "one-sweep-only",
             "counts only the first reward",
-            "Either it stops after one sweep, or its targets leave out the value of the next state. Check which way "
-            "your test points, and that the old table is a copy and not a second name for the new one.",
+            "Either it stops after one sweep, or its targets never see the next state's latest value. Check your "
+            "test and its threshold, that each sweep looks ahead afresh, and that the old table is a copy and not a "
+            "second name for the new one.",
             replace(right, count=lambda T: 1),
         ),
         *(right.backing_up(mistake) for mistake in backups.BACKUP_MISTAKES if mistake is not backups.NO_FUTURE),
@@ -126,6 +155,24 @@ def loop_mistakes(right: Sweeps) -> list[Mistake]:
                 lambda new, old, T: abs(new - old)[0],
                 lambda new, old, T: abs(new - old).min(),
             ),
+        ),
+        Mistake(
+            "stops-mid-sweep",
+            "returns at the first state whose value does not change",
+            "The others may still be moving. Finish the sweep, and then test its largest change.",
+            _leaving_mid_sweep(right),
+        ),
+        Mistake(
+            "change-of-the-largest",
+            "tests the change of the largest value, not the largest change",
+            "The best state may settle long before the others. Subtract state by state first.",
+            replace(right, change=lambda new, old, T: abs(new.max() - old.max())),
+        ),
+        Mistake(
+            "discount-by-sweep",
+            "raises γ to the power of the sweep's number",
+            "Every backup looks one step ahead. The discounts of the later steps are in V already.",
+            *(_shrinking_discount(right, first_power) for first_power in (0, 1)),
         ),
         Mistake(
             "threshold-too-loose",
@@ -165,9 +212,11 @@ def loop_mistakes(right: Sweeps) -> list[Mistake]:
             "gives a terminal state a value other than 0",
             "Nothing follows it, so it is worth 0. If you skip such a state or its actions, what is left in its entry?",
             replace(right, finish=lambda V, Q, T: np.where(live(T), V, -np.inf)),
+            replace(right, backup=_paying_again_at_the_end),
             replace(right, backup=lambda T, R, V, gamma: q_from_v(T, R, V, gamma) + ~T.any(axis=2)),
         ),
         *ENDLESS,
+        backups.WRONG_ARGUMENTS,
         backups.AXES_MIXED,
         backups.ROW_FOR_NUMBER,
     ]

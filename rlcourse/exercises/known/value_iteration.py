@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from rlcourse.exercises.known.policies import first_best
 from rlcourse.exercises.known.sweeps import MAX_SWEEPS, Sweeps, loop_mistakes
 from rlcourse.exercises.mistakes import Mistake
-from rlcourse.reference.planning import q_from_v
+from rlcourse.reference.planning import greedy_policy, q_from_v
 
 OPTIMISATION = Sweeps(lambda Q: Q.max(axis=1))
 
@@ -53,10 +54,18 @@ VALUE_ITERATION = [
         replace(OPTIMISATION, finish=lambda V, Q, T: Q.argmax(axis=1)),
     ),
     Mistake(
+        "returns-policy",
+        "returns the greedy policy in place of its values",
+        "The statement asks for V. Extracting a policy is a step of its own, which comes afterwards.",
+        replace(OPTIMISATION, finish=lambda V, Q, T: first_best(Q)),
+        replace(OPTIMISATION, finish=lambda V, Q, T: greedy_policy(Q)),
+    ),
+    Mistake(
         "best-not-per-state",
         "lets one state's best action count for other states",
         "Each state has a maximum of its own, over its own row of Q.",
         *OPTIMISATION.merging(lambda Q: np.maximum.accumulate(Q.max(axis=1)), lambda Q: np.full(len(Q), Q.max())),
+        replace(OPTIMISATION, merge=lambda Q: np.full(len(Q), Q.max()), finish=lambda V, Q, T: V[0]),
     ),
     Mistake(
         "max-inside-sum",
