@@ -76,9 +76,9 @@ class Darts:
 
 @dataclass(frozen=True)
 class BySize:
-    """A mistake whose chance of a hit depends on the number of points."""
+    """A mistake that shows in a way which depends on the number of points."""
 
-    darts: Callable[[int], Darts]
+    darts: Callable[[int], "Darts | Symptom"]
 
     def __call__(self, n_points: int, rng: Generator) -> float:
         return self.darts(n_points)(n_points, rng)

@@ -159,7 +159,7 @@ def shrinks_after_appending(n, alpha):
     return w
 
 
-@wrong("power-misplaced")
+@wrong("shrinks-by-alpha")
 def powers_of_alpha(n, alpha):
     return [(1 - alpha) ** n] + [alpha ** (n - i + 1) for i in range(1, n + 1)]
 
@@ -167,3 +167,8 @@ def powers_of_alpha(n, alpha):
 @wrong("oldest-heaviest")
 def exponent_backwards(n, alpha):
     return np.r_[(1 - alpha) ** n, alpha * (1 - alpha) ** (np.arange(1, n + 1) - n)]
+
+
+@wrong("shrinks-by-alpha")
+def powers_of_alpha_throughout(n, alpha):
+    return [alpha**n] + [alpha ** (n - i + 1) for i in range(1, n + 1)]

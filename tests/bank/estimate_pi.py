@@ -197,4 +197,10 @@ def share_floored(n_points, rng):
     return 4 * (np.sum((rng.random((n_points, 2)) ** 2).sum(1) <= 1) // n_points)
 
 
+@wrong("points-not-independent")
+def one_y_for_all(n_points, rng):
+    x, y = rng.random(n_points), rng.random()
+    return 4 * np.mean(x**2 + y**2 <= 1)
+
+
 EQUIVALENT = {"inside = x ** 2 + y ** 2 < 1": "A point almost never lands exactly on the circle."}

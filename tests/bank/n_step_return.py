@@ -315,3 +315,13 @@ def finds_the_power_with_index(episode, t, n, V, gamma):
     if not last.terminated:
         G += gamma ** (h - t) * V[last.next_state]
     return G
+
+
+@wrong("reward-discount")
+def gamma_squares_itself(episode, t, n, V, gamma):
+    g, d = 0, 1
+    for s in episode[t : t + n]:
+        g += d * s.reward
+        d = gamma
+        gamma *= gamma
+    return g if s.terminated else g + d * V[s.next_state]

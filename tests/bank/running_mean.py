@@ -238,6 +238,15 @@ def last_two_only(samples):
     return [np.mean(samples[max(i - 1, 0) : i + 1]) for i in range(len(samples))]
 
 
+@wrong("count-too-low")
+def plus_one_outside_division(samples):
+    total, out = 0, []
+    for i, x in enumerate(samples):
+        total += x
+        out.append(total / i + 1 if i else x)
+    return out
+
+
 EQUIVALENT = {
     "mean, means = (1.0, [])": "The first step size is 1, which wipes out the starting value.",
     "mean, means = (-1.0, [])": "The same.",

@@ -12,7 +12,7 @@ def test_worked_examples():
     assert reference.running_mean([10, 10, 10, 18])[-1] == 12
     assert reference.running_mean([4, 8, 3]).tolist() == [4, 6, 5]
     assert reference.ema([18, 4, 14], 0.25, 10).tolist() == [12, 10, 11]
-    assert reference.ema_weights(3, 0.5).tolist() == [0.125, 0.125, 0.25, 0.5]
+    assert reference.ema_weights(3, 0.2).round(12).tolist() == [0.512, 0.128, 0.16, 0.2]
 
 
 @settings(max_examples=30, derandomize=True)

@@ -41,6 +41,8 @@ RUNNING_MEAN = [
         Edit("/ n", "/ max(n - 1, 1)"),
         Edit("/ n", "/ np.float64(n - 1)"),
         *mean_becomes("sum(samples[:n]) / max(n - 1, 1)", "sum(samples[:n]) / np.float64(n - 1)"),
+        *mean_becomes("sum(samples[:n]) / (n - 1) + 1 if n > 1 else sample"),
+        *mean_becomes("mean + (sample - mean) / (n - 1) + 1 if n > 1 else sample"),
         Raises("^ZeroDivisionError"),
     ),
     Mistake(

@@ -44,8 +44,9 @@ BATCH_TD = [
     Mistake(
         "stops-too-soon",
         "stops after a pass or two",
-        "Repeat until every entry has settled, not just one. Check how far the `return` is indented, and that any old "
-        "table you compare with is a copy, not a second name for V.",
+        "Repeat until every entry has settled, not just one: `all` applies to the comparisons, not to the changes. "
+        "Check how far the `return` is indented, and that any old table you compare with is a copy, not a second "
+        "name for V.",
         Edit(SETTLED, "True"),
         Edit(SETTLED, "_ == 1"),
     ),

@@ -94,7 +94,7 @@ LAMBDA_RETURN = [
     Mistake(
         "longest-counted-twice",
         "counts the longest return more than once",
-        "Its own weight is already a part of what is left over, so the total comes to more than 1.",
+        "It is added once, with all the weight that is left over. Does your loop reach it too, or add it each time?",
         Edit("range(1, N)", "range(1, N + 1)"),
         Edit("range(1, N)", "range(1, len(episode))"),
         weights_are(leftover=f"(N - 1) * {LEFTOVER}"),

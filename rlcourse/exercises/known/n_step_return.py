@@ -147,6 +147,11 @@ RETURN_MISTAKES = [
         Edit("gamma**k", "gamma", DISCOUNT, "gamma"),
         Edit("gamma**k", "gamma ** min(k, 1)", DISCOUNT, "gamma"),
         Edit(REWARD, "(gamma * step.reward) ** k"),
+        *(  # a discount that is multiplied by itself
+            Edit("gamma**k", f"gamma ** ({power.format('k')})", DISCOUNT, f"gamma ** ({last})")
+            for power in ("2 ** {} // 2", "2 ** {}")
+            for last in (power.format("len(window)"), "len(window)")
+        ),
     ),
     Mistake(
         "discounts-reversed",

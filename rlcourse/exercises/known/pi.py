@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
+from rlcourse import results
 from rlcourse.exercises.darts import BySize, Darts, Symptom
 from rlcourse.exercises.known import updates
 from rlcourse.exercises.known.returns import CARET
 from rlcourse.exercises.mistakes import Mistake, Raises
+from rlcourse.validation import Floats
 
 
 def shares(*chances: float) -> list[Darts]:
@@ -17,6 +19,17 @@ def shares(*chances: float) -> list[Darts]:
 def in_ball(dimensions: int) -> float:
     """The chance that so many uniform numbers have squares that add up to less than 1."""
     return math.exp(dimensions / 2 * math.log(math.pi / 4) - math.lgamma(dimensions / 2 + 1))
+
+
+def one_coordinate_shared(n: int) -> Symptom:
+    """Estimates that could be right one by one, and are on average, but whose spread stays near 0.9."""
+
+    def shows_in(got: Floats) -> bool:
+        possible = results.agree(got[:, None], Darts().possible(n)).any(axis=1).all()
+        standard_error = np.sqrt((0.8 + 1.9 / n) / len(got))
+        return bool(possible and abs(got.mean() - np.pi) < 5 * standard_error and got.std() > 0.25)
+
+    return Symptom(lambda n, rng: 4 * rng.binomial(n, np.sqrt(1 - rng.random() ** 2)) / n, shows_in)
 
 
 ESTIMATE_PI = [
@@ -163,6 +176,12 @@ ESTIMATE_PI = [
         "finds far too few points inside",
         "The share is π/4 only if the points are uniform, not bell-shaped, and the disc just fits the square.",
         *shares(np.pi / 8, np.pi / 16),  # normal draws give 0.393, as does a squared radius of 1/2
+    ),
+    Mistake(
+        "points-not-independent",
+        "is near π on average, but varies far too much for so many points",
+        "Its points have something in common. Is one coordinate drawn only once, and then used for them all?",
+        BySize(one_coordinate_shared),
     ),
     CARET,
     Mistake(

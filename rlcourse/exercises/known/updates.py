@@ -78,8 +78,9 @@ IGNORES_ALPHA = Mistake(
 )
 MIXED_FORMS = Mistake(
     "forms-mixed",
-    "shrinks the old estimate by 1 − α and also subtracts it in the error",
-    "The mixture form and the error form each take away α of the old estimate. Use one of them, not both.",
+    "takes α of the old estimate away twice",
+    "An error is not a target: it already has the old estimate subtracted. So do not subtract that again, or shrink "
+    "it by 1 − α as well.",
 )
 MIXTURE_ADDED = Mistake(
     "old-value-twice",

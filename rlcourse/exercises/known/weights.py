@@ -73,6 +73,13 @@ WEIGHTS = [
         Edit(START_WEIGHT, "weights[0] = alpha**n"),
     ),
     Mistake(
+        "shrinks-by-alpha",
+        "shrinks the weights by α at each update",
+        "α is the share that the new sample takes. What was there before keeps the rest.",
+        Edit(SAMPLE_WEIGHT, "alpha * alpha ** (n - i)"),
+        Edit("(1 - alpha)", "alpha"),
+    ),
+    Mistake(
         "power-misplaced",
         "raises the wrong thing to the power",
         "Only the factor 1 − α is repeated, once for each later update. Check your brackets, and that `**` is a power.",
@@ -80,7 +87,6 @@ WEIGHTS = [
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha ** (n - i))"),
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) ** n - i"),
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) * (n - i)"),
-        Edit(SAMPLE_WEIGHT, "alpha * alpha ** (n - i)"),
         Edit(START_WEIGHT, "weights[0] = 1 - alpha**n"),
         Raises(r"^TypeError: [^\n]*(for \^|bitwise_xor)"),
     ),
