@@ -123,7 +123,7 @@ class Coding(Exercise):
         attempts = [[Outcome(*outcome) for outcome in outcomes] for outcomes in observation]
         if any(self._passes(outcomes, seed) for outcomes in attempts):
             return None
-        with guard.quiet():  # mistaken variants overflow and divide by zero
+        with guard.no_warnings():  # mistaken variants overflow and divide by zero
             return self._explain(attempts[0], seed)
 
     def _passes(self, outcomes: list[Outcome], seed: int) -> bool:

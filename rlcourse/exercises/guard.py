@@ -51,7 +51,7 @@ def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float | No
         return Outcome(problem="not-attempted")
     watch = _Watch(frozenset(earlier(name)), SECONDS if seconds is None else seconds)
     try:
-        with quiet(), watch:
+        with contextlib.redirect_stdout(_Discard()), contextlib.redirect_stderr(_Discard()), no_warnings(), watch:
             outcome = Outcome(work())
     except KeyboardInterrupt:
         raise
@@ -175,13 +175,8 @@ class _Discard(io.StringIO):
 
 
 @contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    with (
-        contextlib.redirect_stdout(_Discard()),
-        contextlib.redirect_stderr(_Discard()),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
+def no_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         yield
 
 
