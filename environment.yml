@@ -13,7 +13,6 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - scipy>=1.13
-  - voila>=0.5.13
   - pip
   - pip:
       # The course itself, with the rest of what pyproject.toml lists.

@@ -1,9 +1,10 @@
 """What `rlcourse grade` prints."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterator
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from autograder.grading.batch import Summary
 from autograder.grading.standing import Status
@@ -11,9 +12,13 @@ from autograder.grading.standing import Status
 MAX_NAMES = 12
 
 
-def progress_bar(students: list[str]) -> Iterable[str]:
-    console = Console(stderr=True)
-    return track(students, "Grading", console=console, transient=True, disable=not console.is_terminal)
+def progress_bar(students: list[str]) -> Iterator[str]:
+    """It keeps to the real stderr and redirects nothing, since judges swap the standard streams as they work."""
+    console = Console(file=sys.stderr)
+    with Progress(
+        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False, redirect_stderr=False
+    ) as progress:
+        yield from progress.track(students, description="Grading")
 
 
 def listed(students: list[str]) -> str:
@@ -37,8 +42,8 @@ def describe(lesson: str, summary: Summary) -> str:
     for heading, entries in sections.items():
         if entries:
             lines += [heading, *(f"  {_printable(entry)}" for entry in entries), ""]
-    statuses = ", ".join(f"{status}: {summary.statuses[status]}" for status in Status if summary.statuses[status])
-    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Students {statuses}.")
+    statuses = ", ".join(f"{status} ({summary.statuses[status]})" for status in Status if summary.statuses[status])
+    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Statuses: {statuses}.")
     lines.append("Feedback is in feedback/. Mark written answers in formgrader, then run: rlcourse export")
     return "\n".join(lines)
 

@@ -89,7 +89,7 @@ def test_a_class_gets_the_expected_scores_and_the_same_from_nbgrader(tmp_path, m
             if role.get("grade")
         } | {written: None if written in answers else 0}
 
-    assert "12 run, 0 unchanged. Students graded: 11, needs a person: 1" in rlcourse("grade", "04_td")
+    assert "12 run, 0 unchanged. Statuses: graded (11), needs a person (1)" in rlcourse("grade", "04_td")
     assert auto_scores(course, LESSON) == expected
     assert "no total yet for everything" in rlcourse("export")
     ours = read_sheet(course, LESSON)
