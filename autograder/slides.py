@@ -13,7 +13,6 @@ from autograder import CourseError
 
 LINES, LINE_LENGTH = 15, 90  # what a slide holds under its heading
 LEFT_OUT = {"Further reading"}
-LISTED = {"Summary"}  # sections whose lists are shown
 
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 FOLD = re.compile(r"<details\b[^>]*>\s*(?:<summary>(.*?)</summary>)?((?!<details\b).)*?(</details>|\Z)", re.S)
@@ -21,8 +20,10 @@ HIDDEN = re.compile(r"<!--.*?(-->|\Z)|^(```|~~~).*?(^\2|\Z)", re.S | re.M)
 BLOCK = re.compile(r"^#+ .*|\$\$(?s:.*?)\$\$.*|(?:^(?!#+ |\$\$).*\S.*\n?)+", re.M)
 LINK = re.compile(r"(?<!!)\[([^\[\]$]*)\]\([^()\s]*\)")
 TO_THE_READER = re.compile(r"\b[Yy]our (own )?(function|`)")
+ASKS = re.compile(r"\?\*\*|\?$")  # in bold, or at its end
+PUNCTUATED = re.compile(r"\$[^$]+\$([?.,:;])?")
 QUESTIONS = ("**Predict first", "**Think first")
-EXHIBITS = ("$$", "|", ">", "![")
+EXHIBITS = ("$$", "|", ">", "![", "- ")
 
 
 def lecture_notebook(source: Path) -> NotebookNode:
@@ -48,19 +49,22 @@ def lecture_notebook(source: Path) -> NotebookNode:
                 deck.add_text(block, whole="lecture" in tags)
         elif cell.cell_type == "code" and "demo" in tags:
             deck.add_demo(_without_answers(cell.source, functions))
+    deck.settle()
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return new_notebook(cells=deck.cells, metadata={"kernelspec": kernel, "title": deck.title or source.stem})
+    return new_notebook(cells=deck.cells, metadata={"kernelspec": kernel, "title": source.stem})
 
 
 def _blocks(markdown: str) -> Iterator[str]:
-    """Headings, formulas and paragraphs. Of a fold, only a "Think first" question is left."""
+    """Headings, formulas and paragraphs. Of a fold, only a "Think first" question that needs no code is left."""
 
     def question(fold: re.Match[str]) -> str:
         summary = re.sub(r"</?b>", "**", fold[1] or "").strip()
+        if not summary.startswith(QUESTIONS) or re.search("<code>|`", summary):
+            return ""
         summary = re.sub(
             r":\*\* ([a-z](?=\w| [a-z]))?", lambda start: f".** {(start[1] or '').upper()}", summary, count=1
         )
-        return f"\n\n{summary}\n\n" if summary.startswith(QUESTIONS) else ""
+        return f"\n\n{summary}\n\n"
 
     markdown, folds = HIDDEN.sub("", markdown), 1
     while folds:  # innermost first
@@ -69,6 +73,7 @@ def _blocks(markdown: str) -> Iterator[str]:
         if not block.startswith(("#", *EXHIBITS)):
             sentences = re.split(r"(?<=[.?!]) ", block)
             block = " ".join(sentence for sentence in sentences if not TO_THE_READER.search(sentence))
+            block = PUNCTUATED.sub(lambda formula: f"<nobr>{formula[0]}</nobr>" if formula[1] else formula[0], block)
         if block.strip() and not re.search(r"!\[[^\]]*\]\((?!attachment:)|<img\b", block):  # nothing is fetched
             yield block.strip()
 
@@ -92,45 +97,46 @@ def _lines(block: str) -> float:
 
 
 class _Deck:
-    """Lays blocks out on slides. A paragraph is kept if it introduces a formula, a table, a box or a picture."""
+    """Lays blocks out on slides. A paragraph is kept if it opens a section, asks a question or introduces something."""
 
     def __init__(self, cells: list[NotebookNode]) -> None:
         self.cells = cells
         self.attachments: dict[str, object] = {}
-        self.title = self.section = self.heading = self.paragraph = ""
+        self.title: NotebookNode | None = None
+        self.section = self.heading = ""
+        self.paragraph = ""  # waits to see what follows it
+        self.keep_paragraph = self.at_opening = False
         self.room = 0.0  # lines left on the last slide
 
     def add_text(self, block: str, whole: bool) -> None:
-        introduction, self.paragraph = self.paragraph, ""
+        if block.startswith(EXHIBITS) and self.heading not in LEFT_OUT:
+            self._write(self.paragraph, block)
+            self.paragraph = ""
+        self.settle()
+        at_opening, self.at_opening = self.at_opening, False
         if re.match(r"#+ ", block):
-            self.heading, self.room = block.lstrip("# "), 0
-            if not block.startswith("###"):
-                self.section = self.heading
-            if not self.title:
-                self.title = self.heading
-                self._start(block, "title")
-        elif self.heading in LEFT_OUT:
+            self._add_heading(block)
+        elif block.startswith((*EXHIBITS, "**You need")) or self.heading in LEFT_OUT:
             pass
-        elif block.startswith("**By the end"):
-            title = next((cell for cell in self.cells if "title" in cell.metadata.get("tags", [])), None)
-            if title is not None:
-                title.source += f"\n\n{block}"
+        elif block.startswith("**By the end") and self.title:
+            self.title.source += f"\n\n{block}"
         elif block.startswith(QUESTIONS):
             self._start(f"## {self.heading}\n\n{block}", "question")
-        elif whole or (self.heading in LISTED and block.startswith("- ")):
-            self._write(block)
-        elif block.startswith(EXHIBITS):
-            self._write(introduction, block)
-        elif "?**" in block:  # a question in bold
-            self._write(block)
-        elif not block.startswith("**You need"):
+        else:
             self.paragraph = block
+            self.keep_paragraph = whole or at_opening or bool(ASKS.search(block))
+
+    def settle(self) -> None:
+        """The waiting paragraph introduces nothing."""
+        if self.paragraph and self.keep_paragraph:
+            self._write(self.paragraph)
+        self.paragraph = ""
 
     def end_subsection(self) -> None:
         """An exercise stood here, under a heading of its own."""
+        self.settle()
         if self.heading != self.section:
             self.heading, self.room = self.section, 0
-        self.paragraph = ""
 
     def add_demo(self, source: str) -> None:
         """A widget needs the whole slide, so its introduction goes before it."""
@@ -140,6 +146,14 @@ class _Deck:
             self._write(introduction)
         self._start(f"## {self.heading}\n\n{'' if is_widget else introduction}", "widget" if is_widget else "picture")
         self.cells.append(new_code_cell(source))
+
+    def _add_heading(self, block: str) -> None:
+        self.heading, self.room, self.at_opening = block.lstrip("# "), 0, True
+        if not block.startswith("###"):
+            self.section = self.heading
+        if self.title is None:
+            self._start(block, "title")
+            self.title = self.cells[-1]
 
     def _write(self, *blocks: str) -> None:
         needed = sum(_lines(block) for block in blocks if block)

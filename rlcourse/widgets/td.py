@@ -37,7 +37,7 @@ WALK = worlds.random_walk(5)
 HALF = 0.5 * WALK.live  # the textbook's initial estimate
 STEPPED = {"corridor": (worlds.corridor(), np.zeros(4), (0, 16)), "random walk": (WALK, HALF, (0, 1))}
 RUNS, EPISODES = 100, 100
-VISITS = 500
+VISITS = 2000
 SIXTHS = "0", "1/6", "2/6", "3/6", "4/6", "5/6", "1"
 
 
@@ -212,7 +212,7 @@ def _targets(title: str, targets: Floats, yours: Floats | None, truth: float, bi
         Mark(x=targets.mean(), label="mean", colour=colour, dashed=False, row=1, left=low),
         None if yours is None else Yours(counts / len(yours), found, joined=False, label=""),
         x=Axis("target", -0.05, 1.05, ticks={k / 6: name for k, name in enumerate(SIXTHS)}),
-        y=Axis(f"share of {len(targets)} visits", 0, 1),
+        y=Axis(f"share of {len(targets):,} visits", 0, 1),
         title=title,
         width=420,
         height=330,

@@ -30,7 +30,9 @@ def test_a_lecture_holds_what_is_taught_and_no_exercise_or_answer(source):
     secrets = [line for line in (text_of(exercises) + taught).splitlines() if line.strip() not in unfolded]
     secrets = [line.strip() for line in secrets if len(line.strip()) > 15]
     assert len(secrets) > 50 and not [line for line in secrets if line in slides]
-    assert not re.search(r"SOLUTION|Exercise \d|<details|\bcheck\(|hand_trace\(|[Yy]our (function|`)", slides)
+    assert not re.search(
+        r"SOLUTION|Further reading|Exercise \d|<details|\bcheck\(|hand_trace\(|[Yy]our (function|`)", slides
+    )
 
     for formula in re.findall(r"(?s)\$\$.*?\$\$", unfolded):
         assert formula in slides
@@ -61,10 +63,15 @@ def test_what_an_instructor_hides_stays_hidden(tmp_path, hidden):
     assert "shown" in slides and "secret" not in slides
 
 
-def test_prose_is_shown_if_it_introduces_something_or_is_tagged(tmp_path):
-    prose = new_markdown_cell("# Title\n## Part\nAn aside.\n\nIt follows that\n$$\nx\n\n= 1\n$$\n\nA remark.")
+def test_prose_is_shown_if_it_opens_asks_introduces_or_is_tagged(tmp_path):
+    prose = new_markdown_cell(
+        "# Title\n## Part\nAn opening.\n\nAn aside.\n\nWhy?\n\nAnother.\n\n"
+        "It follows that\n$$\nx\n\n= 1\n$$\n\nA remark."
+    )
     slides = slides_of(tmp_path, prose, new_markdown_cell("Quiz on Friday.", metadata={"tags": ["lecture"]}))
-    assert slides.endswith("# Title\n\n## Part\n\nIt follows that\n\n$$\nx\n\n= 1\n$$\n\nQuiz on Friday.")
+    assert slides.endswith(
+        "# Title\n\n## Part\n\nAn opening.\n\nWhy?\n\nIt follows that\n\n$$\nx\n\n= 1\n$$\n\nQuiz on Friday."
+    )
 
 
 def test_the_lesson_comes_from_the_course_if_there_is_one(course, tmp_path):

@@ -19,7 +19,7 @@ def test_the_td_target_from_d_is_unbiased_only_when_v_is_exact(accuracy, summary
 def test_the_returns_from_d_average_its_exact_value():
     exact = td.WALK.values(1)
     returns = [td._visits(3, seed, exact)[2] for seed in range(31)]
-    assert np.mean(returns) == pytest.approx(2 / 3, abs=0.012)  # three standard errors
+    assert np.mean(returns) == pytest.approx(2 / 3, abs=0.006)  # three standard errors
 
 
 def test_a_students_td0_can_go_through_every_run(monkeypatch):

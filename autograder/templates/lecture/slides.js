@@ -1,10 +1,10 @@
-// Turns slides from the keyboard or a clicker, and shrinks any that is too full.
+// Turns slides from the keyboard or a clicker, and fits the size of the text to each.
 
 const TURNS = {
   PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, End: Infinity,
   PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity,
 };
-const SMALLEST = 0.5;
+const [SMALLEST, LARGEST] = [0.5, 1.24];
 
 // A control keeps its arrow keys. Page keys always turn, since they are all that a clicker has.
 addEventListener("keydown", (event) => {
@@ -22,7 +22,7 @@ function fit(slide) {
   const bottom = () => slide.lastElementChild.getBoundingClientRect().bottom - slide.getBoundingClientRect().top;
   const tooWide = (cell) => cell.scrollWidth > cell.clientWidth + 1;
   const overflows = () => bottom() > 0.97 * slide.clientHeight || [...slide.children].some(tooWide);
-  let size = 1;
+  let size = slide.matches(".text") ? LARGEST : 1;
   do slide.style.setProperty("--fit", size);
   while (overflows() && (size -= 0.04) > SMALLEST);
 }
