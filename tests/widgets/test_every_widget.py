@@ -151,3 +151,10 @@ def model_answer(exercise):
             if answer.startswith(f"def {exercise}("):
                 return "\n".join([sources[0], *answers[: index + 1]])
     raise LookupError(f"No lesson has an exercise {exercise}.")
+
+
+@every_widget
+def test_it_is_in_the_gallery(name):
+    docs = NOTEBOOKS.parent / "docs"
+    assert f"images/{name}.png" in (docs / "gallery.md").read_text("utf-8")
+    assert (docs / "images" / f"{name}.png").is_file()
