@@ -20,6 +20,7 @@ from rlcourse.call_graph import Function
 from rlcourse.exercises import guard, showing
 from rlcourse.exercises.exercise import Exercise, Observation
 from rlcourse.exercises.guard import Outcome
+from rlcourse.exercises.known.python import EVERYWHERE
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version, edited
 from rlcourse.exercises.verdicts import Failure
 
@@ -191,22 +192,6 @@ class Coding(Exercise):
         if not telling:
             return ""
         return f"Every failing case has {min(telling, key=lambda text: len(holders[text]))}; the cases without pass."
-
-
-EVERYWHERE = [
-    Mistake(
-        "stub-left-in",
-        "still reaches `raise NotImplementedError()`",
-        "That line only marks the place for an answer: delete it.",
-        Raises("^NotImplementedError"),
-    ),
-    Mistake(
-        "wrong-signature",
-        "takes other arguments than the statement gives",
-        "Keep the `def` line as it came.",
-        Raises(r"^TypeError: [^\n]*\(\) (takes|missing) [^\n]*argument[^\n]*$"),
-    ),
-]
 
 
 def table_fault(label: str, got: Any, expected: Any, tolerance: float = results.ABSOLUTE_TOLERANCE) -> Fault | None:

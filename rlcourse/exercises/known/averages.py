@@ -133,7 +133,6 @@ RUNNING_MEAN = [
         *mean_becomes(f"np.mean(samples[:{FIRST_PLACE}])", f"sum(samples[:n]) / {FIRST_PLACE}"),
     ),
     python.OUT_OF_RANGE,
-    *python.ERRORS,
 ]
 
 # Moving averages: `ema` is `scheduled_ema` with a constant schedule, so one set of edits serves both.
@@ -245,7 +244,6 @@ MOVING = [
     ),
     updates.ROUNDS.shown_by(*(Edit(RESULT, f"return estimates.round({digits})") for digits in (1, 2, 3))),
     python.OUT_OF_RANGE,
-    *python.ERRORS,
 ]
 
 EMA = [

@@ -1,6 +1,6 @@
 """Known mistakes in the λ-return: as a weighted sum, as a recursion and as a sum of TD errors."""
 
-from rlcourse.exercises.known import python, td_error, updates
+from rlcourse.exercises.known import td_error, updates
 from rlcourse.exercises.known.n_step_return import (
     CUT_AS_END,
     POWER_BRACKETS,
@@ -252,5 +252,4 @@ LAMBDA_RETURN = [
     updates.ROUNDS.shown_by(
         *(Edit(RETURN, f"return round({RETURN.removeprefix('return ')}, {digits})") for digits in (1, 2, 3))
     ),
-    *python.ERRORS,
 ]

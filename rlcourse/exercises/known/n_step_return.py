@@ -1,7 +1,7 @@
 """Known mistakes in the n-step return, which hold for every function that calls it."""
 
 from rlcourse.call_graph import Function
-from rlcourse.exercises.known import python, td, td_error, updates
+from rlcourse.exercises.known import td, td_error, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version, edited
 
 WINDOW = "window = episode[t : t + n]"
@@ -338,5 +338,4 @@ N_STEP_RETURN = [
     SHORT_WINDOW.shown_by(*return_is(*(f"rewards + tail if t + n {fits} T else 0.0" for fits in ("<=", "<")))),
     updates.ROUNDS.shown_by(*return_is(*(f"round(rewards + tail, {digits})" for digits in (1, 2, 3)))),
     updates.INTEGER_ARRAY.shown_by(Edit(REWARD, f"int({REWARD})"), Edit("step.reward", "int(step.reward)")),
-    *python.ERRORS,
 ]

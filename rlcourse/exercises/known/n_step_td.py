@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rlcourse.exercises.known import python, td, td_error, updates
+from rlcourse.exercises.known import td, td_error, updates
 from rlcourse.exercises.known.n_step_return import (
     FOUND_BY_VALUE,
     RETURN_MISTAKES,
@@ -139,5 +139,5 @@ LOOP_MISTAKES = [
 
 N_STEP_TD = [
     mistake.shown_by(*through(by_definition, *mistake.versions))
-    for mistake in [*LOOP_MISTAKES, *RETURN_MISTAKES, *WINDOW_MISTAKES, *python.ERRORS]
+    for mistake in [*LOOP_MISTAKES, *RETURN_MISTAKES, *WINDOW_MISTAKES]
 ]

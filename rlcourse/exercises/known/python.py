@@ -8,7 +8,19 @@ OUT_OF_RANGE = Mistake(
     "Positions start at 0, and an empty list has none until you append to it.",
     Raises(r"^IndexError: (list (assignment )?index out of range|index [^\n]* out of bounds)"),
 )
-ERRORS = [
+EVERYWHERE = [  # tried after each exercise's own mistakes
+    Mistake(
+        "stub-left-in",
+        "still reaches `raise NotImplementedError()`",
+        "That line only marks the place for an answer: delete it.",
+        Raises("^NotImplementedError"),
+    ),
+    Mistake(
+        "wrong-signature",
+        "takes other arguments than the statement gives",
+        "Keep the `def` line as it came.",
+        Raises(r"^TypeError: [^\n]*\(\) (takes|missing) [^\n]*argument[^\n]*$"),
+    ),
     Mistake(
         "undefined-name",
         "uses a name that has no value yet",

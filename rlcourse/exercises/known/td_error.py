@@ -1,6 +1,6 @@
 """Known mistakes in the TD error. They hold for every function that calls `td_error`."""
 
-from rlcourse.exercises.known import python, updates
+from rlcourse.exercises.known import updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 FUTURE = "0.0 if step.terminated else V[step.next_state]"
@@ -190,7 +190,6 @@ END_STATE_WRITTEN = Mistake(
 
 # These are looked for only where the TD error is first written.
 PYTHON_ERRORS = [
-    *python.ERRORS,
     STEP_FIELDS.shown_by(Raises("^TypeError: tuple indices must be integers or slices, not str")),
 ]
 SLIPS = [

@@ -1,6 +1,6 @@
 """Known mistakes in TD(λ), most of which hold for any function that keeps traces."""
 
-from rlcourse.exercises.known import python, td, td_error, updates
+from rlcourse.exercises.known import td, td_error, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 from rlcourse.reference import traces
 
@@ -230,7 +230,6 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
         td.UNCHANGED,
         # Without their pointers to the headings of lesson 04.
         *(mistake.shown_by(*mistake.versions) for mistake in [*td_error.ERROR_MISTAKES, *td.LOOP_MISTAKES]),
-        *python.ERRORS,
     ]
 
 

@@ -123,7 +123,6 @@ WEIGHTS = [
         Raises("^ZeroDivisionError"),
     ),
     python.OUT_OF_RANGE,
-    *python.ERRORS,
     DROPS_SAMPLE.shown_by(Edit("range(1, n + 1)", "range(1, n)"), Edit("return weights", "return weights[:-1]")),
     INTEGER_ARRAY.shown_by(Edit("np.zeros(n + 1)", "np.zeros(n + 1, int)")),
 ]
