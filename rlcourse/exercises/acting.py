@@ -7,7 +7,7 @@ many as 1,000 tests, so a right answer fails less than once in a million.
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -26,7 +26,8 @@ MOST_DEVIATIONS = 4.2  # standard ones, in its count of non-greedy actions, earl
 FEWEST_TO_COUNT = 40
 
 
-class Choices(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Choices:
     """Actions, each with the action values and the ε that it was chosen by."""
 
     actions: Any
@@ -34,14 +35,42 @@ class Choices(NamedTuple):
     epsilons: Floats  # [draw, 1]
     opening: Any  # whether it was the first of its episode
 
+    def taken(self, table: Any) -> Any:
+        """From each row, the entry of the action that was chosen."""
+        return table[np.arange(len(table)), self.actions]
+
+    @functools.cached_property
+    def right_chances(self) -> Floats:
+        return EPSILON_GREEDY.chances(self.rows, self.epsilons)
+
+    @functools.cached_property
+    def worse(self) -> Any:
+        return ~best(self.rows)
+
+    def strays(self, chances: Floats) -> tuple[Any, Floats]:
+        """For each choice, whether it was not greedy, and the chance of that."""
+        return self.taken(self.worse), np.minimum((chances * self.worse).sum(axis=1), 1)
+
+    def objection(self, chances: Floats) -> str:
+        """What is implausible about these choices, if anything."""
+        strayed, due = self.strays(chances)
+        if chance.implausible(strayed, due):
+            return f"a non-greedy action was chosen {chance.Oddity(0, strayed.sum(), due.sum(), len(due))}"
+        odd = chance.oddity(self.actions, chances)
+        return f"action {odd.option} was chosen {odd}" if odd else ""
+
+    @functools.cached_property
+    def complaint(self) -> str:
+        """The objection to them as ε-greedy choices."""
+        return self.objection(self.right_chances)
+
 
 def best(rows: Floats) -> Any:
     return rows == rows.max(axis=1, keepdims=True)
 
 
 def _shares(weights: Any) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return weights / weights.sum(axis=1, keepdims=True)
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +82,10 @@ class Policy:
 
     exploit: Rule = best
     explore: Callable[[Floats, Floats], Any] = lambda rows, epsilon: np.ones_like(rows)
-    rate: Callable[[Floats, int], Any] = lambda epsilon, n_actions: epsilon
+    rate: Callable[[Floats, Floats], Any] = lambda epsilon, rows: epsilon
 
     def chances(self, rows: Floats, epsilons: Floats) -> Floats:
-        rate = self.rate(epsilons, rows.shape[1])
+        rate = self.rate(epsilons, rows)
         exploring = np.where(rate > 0, rate * _shares(self.explore(rows, epsilons)), 0)
         return exploring + np.where(rate < 1, (1 - rate) * _shares(self.exploit(rows)), 0)
 
@@ -66,30 +95,15 @@ class Policy:
 
     def explains(self, choices: Choices) -> bool:
         """Stricter than `objection`, since a doubt here costs only the mistake's name."""
-        with np.errstate(all="ignore"):
-            lead = np.log(EPSILON_GREEDY.likelihoods(choices) / self.likelihoods(choices)).sum()
+        chances = choices.right_chances if self is EPSILON_GREEDY else self.chances(choices.rows, choices.epsilons)
+        lead = np.log(choices.taken(choices.right_chances) / choices.taken(chances)).sum()
         if not lead < MOST_LEAD or len(choices.actions) < FEWEST_TO_COUNT:
             return lead < MOST_LEAD
-        strayed, due = self.strays(choices)
+        strayed, due = choices.strays(chances)
         is_near = np.abs((strayed - due).cumsum()) <= 2 + MOST_DEVIATIONS * np.sqrt((due * (1 - due)).cumsum())
-        return is_near[len(due) // 8] and is_near[-1] and not self.objection(choices)
-
-    def likelihoods(self, choices: Choices) -> Floats:
-        return self.chances(choices.rows, choices.epsilons)[np.arange(len(choices.rows)), choices.actions]
-
-    def strays(self, choices: Choices) -> tuple[Any, Floats]:
-        """For each choice, whether it was not greedy, and the chance of that."""
-        worse = ~best(choices.rows)
-        due = (self.chances(choices.rows, choices.epsilons) * worse).sum(axis=1).clip(0, 1)
-        return worse[np.arange(len(worse)), choices.actions], due
-
-    def objection(self, choices: Choices) -> str:
-        """What is implausible about these choices, if anything."""
-        strayed, due = self.strays(choices)
-        if chance.implausible(strayed, due):
-            return f"a non-greedy action was chosen {chance.Oddity(0, strayed.sum(), due.sum(), len(due))}"
-        odd = chance.oddity(choices.actions, self.chances(choices.rows, choices.epsilons))
-        return f"action {odd.option} was chosen {odd}" if odd else ""
+        if not (is_near[len(due) // 8] and is_near[-1]):
+            return False
+        return not (choices.complaint if np.array_equal(chances, choices.right_chances) else choices.objection(chances))
 
 
 class Reseeding(Policy):
@@ -101,7 +115,7 @@ class Reseeding(Policy):
     def explains(self, choices: Choices) -> bool:
         greedy, actions = best(choices.rows)[choices.opening], choices.actions[choices.opening]
         repeats = len(np.unique(np.c_[greedy, actions], axis=0)) == len(np.unique(greedy, axis=0))
-        return repeats and bool(self.likelihoods(choices).all())
+        return repeats and bool(choices.taken(choices.right_chances).all())
 
 
 @functools.lru_cache(maxsize=64)
@@ -132,9 +146,9 @@ class Choosing(Coding):
         if fault := _not_actions(case, got):
             return fault
         choices = _choices(case, got)
-        if not EPSILON_GREEDY.objection(choices):
+        if not choices.complaint:
             return None
-        due = EPSILON_GREEDY.chances(choices.rows[:1], choices.epsilons[:1])[0]
+        due = choices.right_chances[0]
         seen = np.bincount(got, minlength=len(due)) / len(got)
         shares = f"expected about {showing.value_text(due.round(2))}, got {showing.value_text(seen.round(2))}"
         return Fault("action shares", shares)
@@ -163,7 +177,7 @@ def _not_actions(case: Case, got: Any) -> Fault | None:
         elif not isinstance(action, int):
             problem = "not-an-action"
         elif not 0 <= action < len(q_values):
-            problem = "action-out-of-range"
+            problem = "value-for-action" if action in map(int, q_values) else "action-out-of-range"
         else:
             continue
         return Fault("action", f"expected an int from 0 to {len(q_values) - 1}, got {action!r:.60}", problem)

@@ -55,24 +55,28 @@ def update_cases(rng: Generator) -> list[Case]:
 
 
 def choice_cases(rng: Generator) -> list[Case]:
-    """Each has about as many calls as it takes to tell its mistakes from chance."""
+    """Each has about as many calls as it takes to tell its mistakes from chance.
+
+    In the first ones, no value could be taken for an action.
+    """
 
     def case(q_values: Floats, epsilon: float, calls: int) -> Case:
         return {"q_values": q_values, "epsilon": epsilon, "rng": rng.spawn(1)[0], "calls": calls}
 
     zeros = ranked(rng, "3033")
     return [
-        case(ranked(rng, "01", "whole"), 0.0, 40),
-        case(ranked(rng, "11", "whole"), 0.0, 50),
-        case(drawn.values(rng, 1, "positive") + [1, 0], 1.0, 450),
+        case(ranked(rng, "01", "whole") + 5, 0.0, 40),
+        case(ranked(rng, "11", "whole") + 5, 0.0, 50),
+        case(drawn.values(rng, 1, "positive") + [7, 5, 6], 1.0, 1100),
         case(ranked(rng, "021", "negative"), 0.0, 15),
         case(ranked(rng, "1303", "positive"), 0.0, 50),
-        case(np.array([0.01, 0.03, 0.02]) + drawn.one_of(rng, (2.2, 3.3, 4.4)), 0.0, 15),
+        case(np.array([0.0012, 0.0036, 0.0024]) + drawn.one_of(rng, (2.2, 3.3, 4.4)), 0.0, 60),
         case(ranked(rng, "1203", "positive"), 0.0, 30),
         case(ranked(rng, "3120", "positive") * [1, -10, 1, -10], 0.0, 15),
         case(np.zeros(4), 0.0, 450),
         case(zeros - zeros.max(), 0.75, 100),
         case(ranked(rng, "20143", "large"), 0.5, 800),
+        case(ranked(rng, "051525354501"), 0.75, 700),
     ]
 
 

@@ -1,6 +1,5 @@
 """The exercises of 06_q_learning."""
 
-import contextlib
 from typing import Any
 
 import numpy as np
@@ -39,11 +38,10 @@ class SweepingQ(Sweeping):
         return stuck.symptom(flattened, R.reshape(-1, len(R)), sweep)
 
     def ran_away(self, case: Case, outcome: Outcome) -> bool:
-        with contextlib.suppress(results.Misshapen):
-            outcome = outcome._replace(
-                value=np.abs(results.read(outcome.value, case["T"].shape[:2])).max(axis=1).tolist()
-            )
-        return super().ran_away(case, outcome)
+        """With γ = 1 values may grow only steadily, so a cap on the sweeps leaves them large, and not huge."""
+        if outcome.problem:
+            return super().ran_away(case, outcome)
+        return stuck.is_growing([Q.max(axis=1) for Q in stuck.tables([outcome.value], case["T"].shape[:2])], case["R"])
 
 
 class Updating(Coding):
@@ -106,12 +104,17 @@ def trace_statement(episode: list[Step], Q: Floats, alpha: float, gamma: float) 
     )
 
 
+ONLY_IN_CODE = (
+    "bad-index",
+    "end-guessed-from-state",
+    "fields-out-of-order",
+    "indices-swapped",
+    "rounds-result",
+    "state-used-as-value",
+    "tilde-on-a-bool",
+)
 TRACE_MISTAKES = [
-    *(
-        mistake
-        for mistake in q_updates.Q_LEARNING_UPDATE
-        if mistake.name not in ("end-guessed-from-state", "indices-swapped", "rounds-result", "state-used-as-value")
-    ),
+    *(mistake for mistake in q_updates.Q_LEARNING_UPDATE if mistake.name not in ONLY_IN_CODE),
     control.SARSA_TARGET.shown_by(_learn_as_sarsa),
     Mistake(
         "stale-values",
@@ -176,6 +179,9 @@ CONTROL_TRAITS: Traits = {
 CONTROL_ADVICE = {
     **ENV_ADVICE,
     "wrong-shape": "Return the table alone, with a row for each of the env's states and a column for each action.",
+    "episode-count": "Play exactly `n_episodes` episodes. Check your loop's range, how far `return` is indented, "
+    "and that the flag which ends an episode is cleared for the next.",
+    "rows-shared": "Every state has the same row. `[[0] * n] * m` repeats one list, and `Q[:, a]` is a whole column.",
     "table-not-zero": "Every entry starts at 0, and only the pair that was just tried is updated.",
 }
 GENERATOR_METHOD = [mistake for mistake in ENV_MISTAKES if mistake.name == "generator-method"]

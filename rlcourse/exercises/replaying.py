@@ -5,9 +5,11 @@ with the answer's table, and the actions must be plausible for the values that i
 (`acting` bounds the chance of a false failure). A known mistake is replayed in the same way.
 """
 
+import functools
 import inspect
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -27,6 +29,7 @@ SETTINGS = ("n_episodes", "alpha", "gamma", "epsilon")
 MOST_REPLAYS = 256  # of one recording; the reference needs at most 8
 NEAR_TIE = 1e-3  # rounding, or a tolerance for ties, may decide a smaller gap either way
 MOST_EPISODES_SHOWN = 3
+RUNS_KEPT = 32  # the cases of one answer's two attempts
 RNG = np.random.default_rng(0)  # handed to the learner; a draw from any other generator never reaches the env
 
 
@@ -35,14 +38,24 @@ def choosing_by(learner: Function, choose: Function) -> Function:
     return FunctionType(learner.__code__, {**learner.__globals__, "epsilon_greedy": choose})
 
 
+@dataclass(frozen=True)
+class Acting:
+    """A `learner` that follows a mistaken `policy`. Whatever the policy, its replay is the learner's own."""
+
+    learner: Function
+    policy: Policy
+
+    def __call__(self, *arguments: Any) -> Any:
+        return choosing_by(self.learner, self.policy)(*arguments)
+
+
 class Replay:
     """One run of `learner` through a recording. It stands for the env and for `epsilon_greedy`.
 
     An action that never reached the env, such as SARSA's at a cut, is taken from `guesses`.
     """
 
-    def __init__(self, learner: Function, case: Case, recording: Recording, guesses: tuple[int, ...] = ()) -> None:
-        self.given = learner, case, recording
+    def __init__(self, learner: Function, case: Case, recording: Recording, guesses: tuple[int, ...]) -> None:
         self.observation_space = SimpleNamespace(n=case["world"].n_states)
         self.action_space = SimpleNamespace(n=case["world"].n_actions)
         self.steps, self.t = recording.steps, 0
@@ -70,24 +83,14 @@ class Replay:
         if rng is RNG and self.ending != CUT_OFF:
             self.chosen[self.t] = [epsilon, *q_values.tolist()]
             return self.steps[self.t % len(self.steps)].action
-        allowed = np.flatnonzero((q_values == q_values.max()) | (epsilon > 0)).tolist() or [0]
+        row = q_values.tolist()
+        allowed = [action for action, value in enumerate(row) if epsilon > 0 or value == max(row)] or [0]
         if len(allowed) == 1 or not (epsilon or self.ending):  # in mid-episode, only the value is used
             return allowed[0]
         self.n_guessed += 1
         return allowed[next(self.guesses, 0) % len(allowed)]
 
-    def alternatives(self) -> Iterator["Replay"]:
-        """This replay, which had no guesses, and one for every other way of guessing."""
-        yield self
-        _, *others = itertools.product(range(self.action_space.n), repeat=self.n_guessed)
-        yield from (Replay(*self.given, guesses) for guesses in others)
-
-    def ending_in(self, Q: Floats, tolerance: float) -> Iterator[Choices]:
-        """The choices in each of the alternatives that ends with this table."""
-        for replay in self.alternatives():
-            if replay.is_faithful and results.agree(Q, replay.Q, tolerance).all():
-                yield replay.choices()
-
+    @functools.cached_property
     def choices(self) -> Choices:
         """Those whose greedy actions are beyond doubt, whatever the arithmetic and the order of the lines."""
         times = np.array([t for t in self.chosen if t < len(self.steps)], dtype=int)
@@ -101,6 +104,39 @@ class Replay:
         unchanged = clear[:-1] & (greedy[1:] == greedy[:-1]).all(axis=1)
         clear[1:] &= (states[1:] != states[:-1]) | unchanged
         return Choices(actions[clear], rows[clear], table[clear, :1], np.isin(times, self.starts)[clear])
+
+
+class Run:
+    """What an answer did in one case. It is tried against a hundred mistakes, so each replay is made only once."""
+
+    def __init__(self, case: Case, got: list[Any], tolerance: float) -> None:
+        self.case, self.got, self.tolerance = case, got, tolerance
+        self.recording = Recording.read(got[0])
+        self.flaw = self.recording.fault(case["n_episodes"]) or _unreadable(case, got[1])
+        self._replays: dict[Any, Replay] = {}
+
+    @functools.cached_property
+    def Q(self) -> Floats:
+        return _table(self.case, self.got[1])
+
+    def replay(self, learner: Function, guesses: tuple[int, ...] = ()) -> Replay:
+        if (learner, guesses) not in self._replays:
+            self._replays[learner, guesses] = Replay(learner, self.case, self.recording, guesses)
+        return self._replays[learner, guesses]
+
+    def alternatives(self, learner: Function) -> Iterator[Replay]:
+        """One replay for each way of guessing."""
+        for guesses in itertools.product(range(self.case["world"].n_actions), repeat=self.replay(learner).n_guessed):
+            yield self.replay(learner, guesses if any(guesses) else ())
+
+    def choices(self, learner: Function) -> Iterator[Choices]:
+        """Those of each alternative that ends with the answer's table."""
+        for replay in self.alternatives(learner):
+            if replay.is_faithful and results.agree(self.Q, replay.Q, self.tolerance).all():
+                yield replay.choices
+
+
+_runs: dict[int, Run] = {}  # by the identity of the data, which a run keeps alive
 
 
 class Control(Coding):
@@ -121,35 +157,39 @@ class Control(Coding):
     def fault(self, case: Case, got: Any, expected: None) -> Fault | None:
         if not isinstance(got, list):
             return Fault("Q", "is far too large", "wrong-shape")
-        recording = Recording.read(got[0])
-        if fault := recording.fault(case["n_episodes"]) or _unreadable(case, got[1]):
-            return fault
-        Q, replay = _table(case, got[1]), Replay(inspect.unwrap(self.function), case, recording)
+        run, learner = self._run(case, got), inspect.unwrap(self.function)
+        if run.flaw:
+            return run.flaw
         objection = None
-        for choices in replay.ending_in(Q, self.tolerance):
-            if not (objection := EPSILON_GREEDY.objection(choices)):
+        for choices in run.choices(learner):
+            if not (objection := choices.complaint):
                 return None
         if objection:
             return Fault("actions", f"{objection}\n(the table is right for the steps that were taken)")
-        nearest = min(replay.alternatives(), key=lambda each: np.abs(each.Q - Q).sum())
+        nearest = min(run.alternatives(learner), key=lambda each: np.abs(each.Q - run.Q).sum())
         fault = table_fault("Q", got[1], nearest.Q, self.tolerance)
         assert fault is not None
-        return Fault("your run", f"{_story(recording)}\n{fault.label}: {fault.text}", fault.problem)
+        return Fault("your run", f"{_story(run.recording)}\n{fault.label}: {fault.text}", fault.problem)
 
     def matches(self, variant: Function, case: Case, outcome: Outcome) -> bool:
         if outcome.problem or not isinstance(outcome.value, list):
             return False
-        recording = Recording.read(outcome.value[0])
-        if recording.fault(case["n_episodes"]) or _unreadable(case, outcome.value[1]):
+        run = self._run(case, outcome.value)
+        if run.flaw:
             return False
-        Q, replay = _table(case, outcome.value[1]), Replay(variant, case, recording)
-        if case["world"].n_actions ** replay.n_guessed > MOST_REPLAYS:
+        acting = variant if isinstance(variant, Acting) else Acting(variant, EPSILON_GREEDY)
+        if case["world"].n_actions ** run.replay(acting.learner).n_guessed > MOST_REPLAYS:
             # Too many unseen draws to try. The short cases decide; here the table need only be wrong.
             fault = self.fault(case, outcome.value, None)
             return fault is not None and fault.label == "your run"
-        policy = variant.__globals__["epsilon_greedy"]
-        policy = policy if isinstance(policy, Policy) else EPSILON_GREEDY
-        return any(map(policy.explains, replay.ending_in(Q, self.tolerance)))
+        return any(map(acting.policy.explains, run.choices(acting.learner)))
+
+    def _run(self, case: Case, got: list[Any]) -> Run:
+        if id(got) not in _runs or _runs[id(got)].case is not case:
+            if len(_runs) >= RUNS_KEPT:
+                del _runs[next(iter(_runs))]
+            _runs[id(got)] = Run(case, got, self.tolerance)
+        return _runs[id(got)]
 
 
 def _table(case: Case, got: Any) -> Floats:
@@ -166,7 +206,7 @@ def _unreadable(case: Case, got: Any) -> Fault | None:
         return Fault("Q", str(error), "wrong-shape")
     if Q[-1].any():
         text = f"no step reached this state, yet its row is {showing.value_text(Q[-1])}"
-        return Fault(f"Q[{len(Q) - 1}]", text, "table-not-zero")
+        return Fault(f"Q[{len(Q) - 1}]", text, "rows-shared" if (Q[-1] == Q).all() else "table-not-zero")
     return None
 
 

@@ -6,7 +6,7 @@ from rlcourse.exercises.known import exploring, q_updates, td, td_error, updates
 from rlcourse.exercises.known.q_updates import BEST_NEXT, TAKEN_NEXT, UPDATE, next_value_is
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 from rlcourse.exercises.recording import ENV_MISTAKES
-from rlcourse.exercises.replaying import choosing_by
+from rlcourse.exercises.replaying import Acting
 from rlcourse.reference.action_values import q_learning, sarsa
 
 TABLE = "np.zeros((env.observation_space.n, env.action_space.n))"
@@ -34,8 +34,17 @@ def each_episode(*lines: str) -> list[Edit]:
 
 
 def _acting(learner: Function, mistake: Mistake) -> Mistake:
-    versions = [choosing_by(learner, policy) for policy in mistake.versions if isinstance(policy, Policy)]
+    versions = [Acting(learner, policy) for policy in mistake.versions if isinstance(policy, Policy)]
     return Mistake(mistake.name, mistake.does, mistake.why, *versions, section=mistake.section)
+
+
+def _delayed(update: str) -> list[Edit]:
+    """The calls of `update` are saved up, and made forwards or backwards at the episode's end."""
+    saved = each_episode("calls = []")[0] + Edit(f"{update}(Q, ", "save(Q, ")
+    save = (
+        "def save(*call):\n    calls.append(call)\n    for each in calls[::{}] * (terminated or truncated): {}(*each)"
+    )
+    return [saved + Edit(EPISODES, f"{save.format(order, update)}\n{EPISODES}") for order in (1, -1)]
 
 
 def _loop_mistakes(learner: Function) -> list[Mistake]:
@@ -78,6 +87,13 @@ def _loop_mistakes(learner: Function) -> list[Mistake]:
             Edit(EPISODES, f"size = alpha\n{EPISODES}") + each_episode("alpha = size / (_ + 1)")[0],
             *each_episode("alpha *= 0.99 if _ else 1"),
         ),
+        Mistake(
+            "first-state-ignored",
+            "does not start each episode from the state that `env.reset()` returns",
+            "Episodes can begin in different states, and only the env knows which.",
+            Edit(RESET, "env.reset()\nstate = 0"),
+            Edit(RESET, "first, _info = env.reset()\nif not _: state = first"),
+        ),
         *(_acting(learner, mistake) for mistake in exploring.COMMON),
         Mistake(
             "epsilon-decays",
@@ -93,6 +109,12 @@ def _loop_mistakes(learner: Function) -> list[Mistake]:
         ),
         exploring.EPSILON_IGNORED.shown_by(
             *(Edit(EPISODES, f"epsilon = {other}\n{EPISODES}") for other in ("0.1", "alpha", "gamma"))
+        ),
+        Mistake(
+            "updates-delayed",
+            "makes its updates only when the episode is over",
+            "Learn from each step at once, so that the very next choice can use it.",
+            *_delayed(f"{learner.__name__}_update"),
         ),
         Mistake(
             "update-returns-nothing",
@@ -115,6 +137,12 @@ ACTION_STUCK = Mistake(
     "repeats an episode's first action to the end",
     "Each state calls for a choice of its own, and that choice is the action to take.",
 )
+FLAGS_SWAPPED = Mistake(
+    "flags-swapped",
+    "bootstraps when an episode terminates, and not when it is cut off",
+    "It is the other way round. `env.step` gives `terminated` before `truncated`, and only the first ends the future.",
+)
+WRONG_FLAG = Edit(STEP, STEP.replace("terminated", "truncated"))
 SARSA_TARGET = Mistake(
     "sarsa-target",
     "bootstraps from the action that is chosen next",
@@ -128,7 +156,8 @@ EXPECTED_SARSA = Mistake(
 )
 
 Q_LEARNING = [
-    q_updates.AFTER_END.also(Edit(STEP, STEP.replace("terminated", "truncated"))),
+    q_updates.AFTER_END,
+    FLAGS_SWAPPED.shown_by(WRONG_FLAG),
     STATE_STUCK.shown_by(Edit("state = next_state", "pass")),
     *q_updates.MAXIMUM,
     *_loop_mistakes(q_learning),
@@ -160,6 +189,12 @@ SARSA = [
         "That action will be taken in the next state, so it is that row which must decide.",
         Edit(CHOOSE_NEXT, CHOOSE_NEXT.replace("next_state", "state")),
     ),
+    Mistake(
+        "next-action-random",
+        "acts at random after the first step of an episode",
+        "The next action is drawn ε-greedily, like any other, from the next state's row.",
+        Edit(CHOOSE_NEXT, CHOOSE_NEXT.replace("epsilon,", "1.0,")),
+    ),
     *_loop_mistakes(sarsa),
     EXPECTED_SARSA.shown_by(next_value_is(TAKEN_NEXT, EXPECTED)[0] + WITH_EPSILON),
     Mistake(
@@ -189,7 +224,9 @@ SARSA = [
         "The next action is drawn ε-greedily, like any other. Exploring is just what SARSA's values allow for.",
         Edit(CHOOSE_NEXT, CHOOSE_NEXT.replace("epsilon,", "0.0,")),
     ),
-    q_updates.AFTER_END.shown_by(Edit(q_updates.AT_END, "") + LAST_DRAW_UNSEEN),
+    q_updates.WRONG_OLD.shown_by(q_updates.error_is(f"target - {TAKEN_NEXT}")[0] + LAST_DRAW_UNSEEN),
+    q_updates.AFTER_END.shown_by(*(edit + LAST_DRAW_UNSEEN for edit in q_updates.STILL_BOOTSTRAPS)),
+    FLAGS_SWAPPED.shown_by(WRONG_FLAG + LAST_DRAW_UNSEEN),
     ACTION_STUCK.shown_by(
         Edit(MOVE_ON, "state = next_state", CHOOSE_NEXT, f"next_action = 0 if terminated else {UNSEEN}")
     ),

@@ -42,6 +42,11 @@ def _later_tie_by_coin(rows: Floats) -> Any:
     return best(rows) * 2.0 ** np.maximum(best(rows).cumsum(axis=1), 2)
 
 
+def _first_best_once_shuffled(rows: Floats) -> Any:
+    """The ways in which the other best actions can all come later."""
+    return np.vectorize(math.comb)(rows.shape[1] - 1 - place(rows), n_best(rows) - 1)
+
+
 def _mistake(name: str, does: str, why: str, *versions: Policy | Raises) -> Mistake:
     return Mistake(name, does, why, *versions, section=SECTION)
 
@@ -61,22 +66,22 @@ COMMON = [
         "never-explores",
         "never explores",
         "With chance ε the action must be drawn at random, and that draw must be the one that is used.",
-        Policy(rate=lambda epsilon, n: 0),
-        Policy(first_best, rate=lambda epsilon, n: 0),
+        Policy(rate=lambda epsilon, rows: 0),
+        Policy(first_best, rate=lambda epsilon, rows: 0),
     ),
     _mistake(
         "always-explores",
         "acts at random whatever ε is",
         "Only the share ε of the choices is random. The rest take an action with the highest value.",
-        Policy(rate=lambda epsilon, n: 1),
-        Policy(rate=lambda epsilon, n: 1.0 * (epsilon > 0)),
+        Policy(rate=lambda epsilon, rows: 1),
+        Policy(rate=lambda epsilon, rows: 1.0 * (epsilon > 0)),
     ),
     _mistake(
         "epsilon-inverted",
         "takes ε for the chance of being greedy",
         "It is the chance of exploring: ε = 0 is always greedy, and ε = 1 always random.",
-        Policy(rate=lambda epsilon, n: 1 - epsilon),
-        Policy(first_best, rate=lambda epsilon, n: 1 - epsilon),
+        Policy(rate=lambda epsilon, rows: 1 - epsilon),
+        Policy(first_best, rate=lambda epsilon, rows: 1 - epsilon),
     ),
     _mistake(
         "explores-non-greedy-only",
@@ -121,7 +126,7 @@ EPSILON_IGNORED = _mistake(
     "epsilon-ignored",
     "explores at a rate that does not depend on ε",
     "Use the `epsilon` that you are given, and check the order of the arguments wherever you pass it on.",
-    Policy(rate=lambda epsilon, n: 0.1),
+    Policy(rate=lambda epsilon, rows: 0.1),
 )
 
 RARER = [
@@ -140,6 +145,18 @@ RARER = [
         "returns a position in the list of best actions",
         "That position still has to be looked up in the list, to get the action itself.",
         Policy(lambda rows: place(rows) < n_best(rows)),
+    ),
+    _mistake(
+        "position-in-shuffle",
+        "returns a position in a shuffled copy of the values",
+        "Shuffling the values loses track of whose they are. Shuffle the actions, and look up their values.",
+        Policy(_first_best_once_shuffled),
+    ),
+    _mistake(
+        "argmax-not-max",
+        "looks for the values that equal the number of the best action",
+        "`argmax` says which action is best, and `max` says what it is worth.",
+        Policy(lambda rows: rows == rows.argmax(axis=1)[:, None]),
     ),
     _mistake(
         "tie-opens-all-actions",
@@ -164,7 +181,7 @@ RARER = [
     ),
     _mistake(
         "values-distorted",
-        "rounds the values, or drops their signs, before it compares them",
+        "alters the values before it compares them, by rounding, noise or dropping their signs",
         "Compare them as they are: a small lead is still a lead, and a large cost is not a gain.",
         *(Policy(lambda rows, f=f: best(f(rows))) for f in (np.trunc, np.abs, lambda rows: rows.round(1))),  # type: ignore[misc]
     ),
@@ -193,7 +210,14 @@ RARER = [
         "compares ε with the wrong kind of random number",
         "Only a draw that is uniform between 0 and 1 falls below ε with chance ε. "
         "A normal draw or a whole number does not.",
-        Policy(rate=lambda epsilon, n: _normal_below(epsilon)),
+        Policy(rate=lambda epsilon, rows: _normal_below(epsilon)),
+        *(Policy(rate=lambda epsilon, rows, sides=sides: (epsilon > 0) / sides) for sides in (2, 100)),  # type: ignore[misc]
+    ),
+    _mistake(
+        "draw-rounded",
+        "rounds a fraction to the nearest action",
+        "The first and the last action then get half the chance of the others. Draw a whole number directly.",
+        Policy(explore=lambda rows, _: 1.0 * (place(rows) > 0) + (place(rows) < rows.shape[1] - 1)),
     ),
     _mistake(
         "draw-reused",
@@ -205,16 +229,22 @@ RARER = [
         "exploration-rate-wrong",
         "explores with some other chance than ε",
         "ε is the chance of exploring at all. The uniform draw that follows shares it out, so do not scale it first.",
-        Policy(rate=lambda epsilon, n: epsilon / n),
-        Policy(rate=lambda epsilon, n: epsilon / 2),
-        Policy(rate=lambda epsilon, n: epsilon * (n - 1) / n),
-        Policy(rate=lambda epsilon, n: epsilon**2),
+        Policy(rate=lambda epsilon, rows: epsilon / rows.shape[1]),
+        Policy(rate=lambda epsilon, rows: epsilon / 2),
+        Policy(rate=lambda epsilon, rows: epsilon * (1 - 1 / rows.shape[1])),
+        Policy(rate=lambda epsilon, rows: epsilon**2),
     ),
     _mistake(
         "chances-do-not-add-up",
         "gives the actions chances that do not add up to 1",
         "All the actions share ε equally, and on top of that the best ones share 1 − ε.",
         Raises(r"(?i)^ValueError: probabilities do not sum to 1"),
+    ),
+    _mistake(
+        "ties-crowd-out-exploring",
+        "explores less when several actions tie for best",
+        "The tied actions share 1 − ε between them. If each gets all of it, rescaling takes the excess from exploring.",
+        Policy(rate=lambda epsilon, rows: epsilon / (epsilon + (1 - epsilon) * n_best(rows))),
     ),
     _mistake(
         "tuple-of-indices",

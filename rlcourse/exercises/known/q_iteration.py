@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlcourse.call_graph import Function
+from rlcourse.exercises.drawn_models import live
 from rlcourse.exercises.known import q_updates, sweeps, updates
 from rlcourse.exercises.mistakes import Mistake, Raises
 from rlcourse.reference.planning import q_from_v
@@ -31,7 +32,6 @@ class QSweeps(sweeps.Sweeps):
 RIGHT = QSweeps(lambda Q: Q.max(axis=1))
 MERGES: dict[str, list[Function]] = {
     "max-from-zero": [lambda Q: Q.max(axis=1, initial=0)],
-    "argmax-not-max": [lambda Q: Q.argmax(axis=1)],
     "average-not-max": [lambda Q: Q.mean(axis=1), lambda Q: Q.sum(axis=1)],
     "worst-action": [lambda Q: Q.min(axis=1)],
     "same-action-again": [lambda Q: Q.T],
@@ -40,6 +40,12 @@ MERGES: dict[str, list[Function]] = {
         lambda Q: Q.max(axis=0)[:, None],
         lambda Q: Q[:, :-1].max(axis=1),
     ],
+}
+BY_ENTRY = {  # where value iteration has one state, Q has a row, or one entry of it
+    "some-states-tested": [
+        *RIGHT.styles(change=lambda new, old, T: abs(new - old)[-1, -1]),
+        *RIGHT.styles(change=lambda new, old, T: abs(new - old)[live(T)][-1, -1]),
+    ]
 }
 WORDING = {mistake.name: mistake for mistake in q_updates.MAXIMUM}
 
@@ -68,6 +74,7 @@ Q_ITERATION = [
         QSweeps(lambda Q: Q, lambda T, R, Q, gamma: (T * R).sum(axis=2) + gamma * (T @ Q).max(axis=2)),
     ),
     *(WORDING[name].shown_by(*RIGHT.merging(*merges)) for name, merges in MERGES.items()),
+    WORDING["argmax-not-max"].shown_by(*RIGHT.styles(merge=lambda Q: Q.argmax(axis=1))),
     Mistake(
         "returns-v",
         "keeps only the best action's value in each state",
@@ -81,7 +88,11 @@ Q_ITERATION = [
         "The max is over the next state's actions. The entry itself takes its new value, higher or lower.",
         replace(RIGHT, backup=lambda *arguments: q_from_v(*arguments).clip(0)),
     ),
-    *(mistake.shown_by(*mistake.versions) for mistake in sweeps.loop_mistakes(RIGHT) if _holds_for_q(mistake)),
+    *(
+        mistake.shown_by(*mistake.versions, *BY_ENTRY.get(mistake.name, ()))
+        for mistake in sweeps.loop_mistakes(RIGHT)
+        if _holds_for_q(mistake)
+    ),
     updates.ROUNDS.shown_by(
         *(replace(RIGHT, finish=lambda Q, *_, digits=digits: Q.round(digits)) for digits in (1, 2, 3))
     ),

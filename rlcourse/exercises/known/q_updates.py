@@ -24,8 +24,15 @@ def next_value_is(right: str, *formulas: str) -> list[Edit]:
     return [Edit(AT_END + right, AT_END + formula) for formula in formulas]
 
 
-AFTER_END = td_error.BOOTSTRAPS_AFTER_END.shown_by(Edit(AT_END, ""))
+STILL_BOOTSTRAPS = Edit(AT_END, ""), Edit(AT_END, f"{ENTRY} if step.terminated else ")
+AFTER_END = td_error.BOOTSTRAPS_AFTER_END.shown_by(*STILL_BOOTSTRAPS)
 LAST_STEP = td_error.END_UNLEARNED.shown_by(*error_is("0 if step.terminated else delta"))
+
+WRONG_OLD = Mistake(
+    "wrong-old-value",
+    "compares the target with something other than the entry that it updates",
+    "The error is the target minus the estimate for this state and this action.",
+)
 
 # Whatever stands for the next state's value
 FORMULA = [
@@ -44,7 +51,13 @@ FORMULA = [
     td_error.TERM_SIGN.shown_by(*error_is("r - gamma * future - old")),
     updates.ONLY_ADDS.shown_by(*error_is("target", "r if step.terminated else delta")),
     updates.ALPHA_ON_OLD.shown_by(*entry_becomes("alpha * old + (1 - alpha) * target")),
-    updates.IGNORES_ALPHA.shown_by(*entry_becomes("target", "r if step.terminated else old + alpha * delta")),
+    updates.IGNORES_ALPHA.shown_by(*entry_becomes("target")),
+    Mistake(
+        "alpha-ignored-at-end",
+        "sets the entry to the reward on a terminal step",
+        "That reward is the target, and may be lucky or unlucky. Move only the fraction α of the way.",
+        *entry_becomes("r if step.terminated else old + alpha * delta"),
+    ),
     updates.OVERWRITES.shown_by(*entry_becomes("alpha * delta")),
     updates.MIXED_FORMS.shown_by(*entry_becomes("(1 - alpha) * old + alpha * delta")),
     updates.MIXTURE_ADDED.shown_by(*entry_becomes("2 * old + alpha * delta")),
@@ -52,6 +65,7 @@ FORMULA = [
         *entry_becomes(
             "alpha * target",
             "alpha * r + gamma * future",
+            "old + r + alpha * (gamma * future - old)",
             "(1 - alpha) * old + alpha * r + gamma * future",
         )
     ),
@@ -69,11 +83,8 @@ FORMULA = [
         Edit(f"{ENTRY} +=", "Q[step.next_state, step.action] +="),
         Edit(ENTRY, "Q[step.state, Q[step.state].argmax()]"),
     ),
-    Mistake(
-        "wrong-old-value",
-        "compares the target with something other than the entry that it updates",
-        "The error is the target minus the estimate for this state and this action.",
-        *error_is("target - Q[step.state].max()", "target - Q[step.next_state, step.action]"),
+    WRONG_OLD.shown_by(
+        *error_is("target - Q[step.state].max()", "target - Q[step.next_state, step.action]", "target - future")
     ),
 ]
 
@@ -146,6 +157,24 @@ Q_LEARNING_UPDATE = [
     td_error.WRONG_DISCOUNT.shown_by(*error_is("r + (1 - gamma) * future - old", "r + gamma**2 * future - old")),
     td_error.STATE_AS_VALUE.shown_by(*next_value_is(BEST_NEXT, "step.next_state")),
     Mistake(
+        "tilde-on-a-bool",
+        "negates `terminated` with `~`",
+        "That works on numpy arrays. On a plain bool it gives −1 or −2, so use `not`.",
+        Edit(AT_END, "(-1 - step.terminated) * "),
+    ),
+    Mistake(
+        "max-by-size",
+        "compares the next state's values without their signs",
+        "A large cost is not a gain: −1 is better than −5.",
+        *next_value_is(BEST_NEXT, "max(Q[step.next_state], key=abs)", "abs(Q[step.next_state]).max()"),
+    ),
+    Mistake(
+        "fields-out-of-order",
+        "has the reward and the next state in each other's places",
+        "A `Step` unpacks as state, action, reward, next state, terminated. Its fields can also be read by name.",
+        Edit(BEST_NEXT, "Q[step.reward].max()", "(step.reward +", "(step.next_state +"),
+    ),
+    Mistake(
         "states-swapped",
         "has the state and the next state the wrong way round",
         "The entry that is updated belongs to the state that was left, and the max to the state that was reached.",
@@ -179,6 +208,12 @@ Q_LEARNING_UPDATE = [
     ),
     updates.ROUNDS.shown_by(*entry_becomes(*(f"round(old + alpha * delta, {digits})" for digits in (0, 1, 2, 3)))),
     td_error.STEP_FIELDS,
+    Mistake(
+        "bad-index",
+        "looks up an entry that the table does not have",
+        "`Q` takes a state and then an action. A `Step` unpacks as state, action, reward, next state, terminated.",
+        Raises("^IndexError"),
+    ),
     Mistake(
         "row-for-number",
         "has a whole row of the table where one number is needed",
