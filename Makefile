@@ -8,7 +8,7 @@ lab: $(INSTALLED)
 	$(BIN)/rlcourse lab workspace
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses logical --dist loadfile
+	$(BIN)/pytest --numprocesses logical --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
