@@ -11,6 +11,7 @@ from rlcourse.exercises import drawn
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.known import averages as known
+from rlcourse.exercises.known.running_mean import RUNNING_MEAN
 from rlcourse.exercises.known.weights import WEIGHTS
 from rlcourse.exercises.showing import value_text
 
@@ -131,7 +132,7 @@ EXERCISES = (
         reference.running_mean,
         "The mean, one sample at a time",
         series_cases,
-        known.RUNNING_MEAN,
+        RUNNING_MEAN,
         TRAITS,
         "means",
         advice=ADVICE,

@@ -1,12 +1,13 @@
 """Say why a student's passes over a batch never finished, from the tables that they held when they were stopped."""
 
+import functools
 from typing import Any
 
 import numpy as np
 
 from rlcourse import results
 from rlcourse.call_graph import Function
-from rlcourse.exercises import guard, stuck
+from rlcourse.exercises import stuck
 from rlcourse.exercises.coding import Case, Coding
 from rlcourse.exercises.traits import steps_of
 
@@ -20,12 +21,8 @@ class Batch(Coding):
 
     def call(self, answer: Function, case: Case) -> Any:
         given = {**case, "V": case["V"].copy(), "episodes": [steps_of(case)]}  # the answer may change its arguments
-        try:
+        with stuck.reporting(functools.partial(self.symptom, given)):
             return super().call(answer, case)
-        except guard.Halt as halt:
-            if finding := self.symptom(given, stuck.variables(halt)):
-                halt.args = halt.args[0], f"{halt.args[1]}\n{finding}."
-            raise
 
     def symptom(self, case: Case, held: list[Any]) -> str:
         start, steps = case["V"], steps_of(case)

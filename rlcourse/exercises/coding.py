@@ -105,9 +105,13 @@ class Coding(Exercise):
         """What is wrong with the plain data `got`, if anything."""
         return table_fault(self.result, got, expected, self.tolerance)
 
+    def variant_outcome(self, variant: Function, case: Case) -> Outcome:
+        """A mistaken variant's plain result, or its kind of error. It is worked out once for a whole class."""
+        return _variant_outcome(self, variant, _Identical(case))
+
     def matches(self, variant: Function, case: Case, outcome: Outcome) -> bool:
         """Whether a mistaken `variant` of the reference behaves as the answer did on this case."""
-        theirs = _variant_outcome(self, variant, _Identical(case))
+        theirs = self.variant_outcome(variant, case)
         if theirs.problem:
             return outcome.problem == "error" and outcome.detail.startswith(theirs.detail)
         return outcome.problem is None and self.same(outcome.value, theirs.value)

@@ -1,14 +1,13 @@
 """Kinds of coding exercise for planning: sweeps that may never end, and policies, of which several are right."""
 
 import functools
-import pickle
 from typing import Any
 
 import numpy as np
 
 from rlcourse import results
 from rlcourse.call_graph import Function
-from rlcourse.exercises import guard, showing, stuck
+from rlcourse.exercises import showing, stuck
 from rlcourse.exercises.coding import Case, Coding, Fault, table_fault
 from rlcourse.exercises.drawn_models import live, model_rows
 from rlcourse.exercises.guard import Outcome
@@ -35,12 +34,8 @@ class Looping(OnModel):
     """
 
     def call(self, answer: Function, case: Case) -> Any:
-        try:
+        with stuck.reporting(functools.partial(self.symptom, case)):
             return super().call(answer, case)
-        except guard.Halt as halt:
-            if finding := self.symptom(case, stuck.variables(halt)):
-                halt.args = halt.args[0], f"{halt.args[1]}\n{finding}."
-            raise
 
     def symptom(self, case: Case, held: list[Any]) -> str:
         """One of the findings in `stuck`, or ""."""
@@ -54,7 +49,7 @@ class Looping(OnModel):
         return self.same(got, theirs)
 
     def matches(self, variant: Function, case: Case, outcome: Outcome) -> bool:
-        theirs = _result(variant, pickle.dumps(case))
+        theirs = np.asarray(self.variant_outcome(variant, case).value, dtype=float)
         if np.isinf(theirs).all():
             return self.ran_away(case, outcome)
         return outcome.problem is None and self.alike(case, outcome.value, theirs)
@@ -94,13 +89,6 @@ class Sweeping(Looping):
             return not np.abs(results.read(outcome.value, case["T"].shape[:1])[live(case["T"])]).max() < BLOWN_UP
         except results.Misshapen:
             return False
-
-
-@functools.lru_cache(maxsize=8192)
-def _result(variant: Function, case: bytes) -> Floats:
-    """A variant's sweeps are run once for a whole class."""
-    with np.errstate(all="ignore"):
-        return np.asarray(variant(*pickle.loads(case).values()), dtype=float)
 
 
 def policy_fault(got: Any, states: Any, n_actions: int) -> Fault | None:

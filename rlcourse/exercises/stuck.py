@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlcourse import results
+from rlcourse.exercises.guard import Halt
 from rlcourse.validation import Floats
 
 GROWING = "By then its values had grown far beyond any possible return"
@@ -20,6 +21,17 @@ NOT_ADOPTED = "By then it had found a better policy, but still held the old one"
 TIES = "In this world several actions tie for best"
 
 LONGEST_HORIZON = 50  # no case has a value of more than this many rewards
+
+
+@contextlib.contextmanager
+def reporting(symptom: Callable[[list[Any]], str]) -> Iterator[None]:
+    """If the guard stops the block, add to its report what `symptom` finds in the student's variables."""
+    try:
+        yield
+    except Halt as halt:
+        if finding := symptom(variables(halt)):
+            halt.args = halt.args[0], f"{halt.args[1]}\n{finding}."
+        raise
 
 
 def variables(error: BaseException) -> list[Any]:

@@ -12,7 +12,7 @@ from rlcourse.exercises.known.td_error import (
     NO_DISCOUNT,
     NO_REWARD,
     OWN_STATE,
-    PYTHON_ERRORS,
+    STEP_AS_DICT,
 )
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
@@ -98,7 +98,7 @@ BATCH_TD = [
         )
     ),
     *LOOP_MISTAKES,
-    *PYTHON_ERRORS,
+    STEP_AS_DICT,
     STARTS_AFRESH.shown_by(Edit(f"for _ in {PASSES}:", f"V = np.zeros(len(V))\nfor _ in {PASSES}:")),
     Mistake(
         UNCHANGED.name,

@@ -189,11 +189,9 @@ END_STATE_WRITTEN = Mistake(
 )
 
 # These are looked for only where the TD error is first written.
-PYTHON_ERRORS = [
-    STEP_FIELDS.shown_by(Raises("^TypeError: tuple indices must be integers or slices, not str")),
-]
+STEP_AS_DICT = STEP_FIELDS.shown_by(Raises("^TypeError: tuple indices must be integers or slices, not str"))
 SLIPS = [
-    *PYTHON_ERRORS,
+    STEP_AS_DICT,
     Mistake(
         "best-value-as-future",
         "bootstraps from the largest value in the table",
