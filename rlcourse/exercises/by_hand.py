@@ -82,6 +82,7 @@ class HandTrace(Exercise):
     def observe(self, answer: Any, seed: int, student_id: Any = None) -> Observation:
         return {"answer": None if guard.is_unattempted(answer) else results.plain(answer), "id": normal_id(student_id)}
 
+    @guard.no_warnings()
     def judge(self, observation: Observation, seed: int) -> Failure | None:
         answer, student_id = observation["answer"], observation["id"]
         if answer is None:
@@ -140,6 +141,7 @@ class Puzzle(Exercise):
     def observe(self, answer: Any, seed: int, student_id: Any = None) -> Observation:
         return None if guard.is_unattempted(answer) else results.plain(answer)
 
+    @guard.no_warnings()
     def judge(self, observation: Observation, seed: int) -> Failure | None:
         if observation is None:
             return self.not_attempted(VALUE_ADVICE)

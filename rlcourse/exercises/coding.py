@@ -71,6 +71,7 @@ class Coding(Exercise):
         """What to keep from calling `answer` on its own copy of a case."""
         return answer(*case.values())
 
+    @guard.no_warnings()
     def observe(self, answer: Any, seed: int, student_id: Any = None) -> Observation:
         """A list of outcomes with the reference standing in for earlier exercises, and one without if it did."""
         if not callable(answer) and not guard.is_unattempted(answer):
@@ -124,12 +125,12 @@ class Coding(Exercise):
         except (TypeError, ValueError):
             return False
 
+    @guard.no_warnings()  # wrong answers and mistaken variants overflow and divide by zero
     def judge(self, observation: Observation, seed: int) -> Failure | None:
         attempts = [[Outcome(*outcome) for outcome in outcomes] for outcomes in observation]
         if any(self._passes(outcomes, seed) for outcomes in attempts):
             return None
-        with guard.no_warnings():  # mistaken variants overflow and divide by zero
-            return self._explain(attempts[0], seed)
+        return self._explain(attempts[0], seed)
 
     def _passes(self, outcomes: list[Outcome], seed: int) -> bool:
         return len(outcomes) == len(self.cases(seed)) and not any(self._faults(outcomes, seed))

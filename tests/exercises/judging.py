@@ -1,4 +1,5 @@
 import json
+import warnings
 
 from rlcourse.exercises import EXERCISES
 from rlcourse.exercises.coding import Coding
@@ -8,4 +9,5 @@ CODING = [exercise for exercise in EXERCISES.values() if isinstance(exercise, Co
 
 def verdict(exercise, answer, seed):
     """As the grader gets it: the observation travels as JSON."""
-    return exercise.judge(json.loads(json.dumps(exercise.observe(answer, seed))), seed)
+    with warnings.catch_warnings(action="error"):  # nbgrader gives 0 for anything on stderr
+        return exercise.judge(json.loads(json.dumps(exercise.observe(answer, seed))), seed)
