@@ -54,3 +54,13 @@ def test_a_lecturer_shows_td(page, tmp_path):
         page.wait_for_function(f"/Font Awesome/.test({LOADED_FONTS}) && /MJX/.test({LOADED_FONTS})")
         page.wait_for_function(f"({OVERFLOWING})().length == 0")
         assert (outside, errors) == ([], [])
+
+        kernel = f"{address}/api/kernels/" + re.search(r'"kernelId": "([\w-]+)"', html)[1]
+        assert page.request.get(kernel).ok
+        page.unroute_all()
+        page.goto("about:blank")
+        for _ in range(600):
+            if stopped := page.request.get(kernel).status == 404:
+                break
+            page.wait_for_timeout(100)
+        assert stopped, "every reload would leave a kernel behind"

@@ -18,6 +18,11 @@ addEventListener("keydown", (event) => {
   slides[Math.max(0, Math.min(next, slides.length - 1))].scrollIntoView();
 }, true);
 
+// Voilà stops the page's kernel on leaving only if it has this cookie to send back, and nothing else sets it.
+if (!/\b_xsrf=/.test(document.cookie)) {
+  document.cookie = `_xsrf=${crypto.randomUUID().replaceAll("-", "")}; path=/; SameSite=Strict`;
+}
+
 function fit(slide) {
   const bottom = () => slide.lastElementChild.getBoundingClientRect().bottom - slide.getBoundingClientRect().top;
   const tooWide = (cell) => cell.scrollWidth > cell.clientWidth + 1;
