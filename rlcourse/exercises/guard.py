@@ -73,9 +73,9 @@ def is_unattempted(answer: Any) -> bool:
     if inspect.unwrap(answer) is not answer or set(code.co_names) - {"NotImplementedError"}:
         return False
     steps = list(dis.get_instructions(code))
-    uses_variables = any("FAST" in step.opname or "DEREF" in step.opname for step in steps)
+    does_something = any(word in step.opname for step in steps for word in ("FAST", "DEREF", "JUMP"))
     constants = {repr(step.argval) for step in steps if "CONST" in step.opname or "SMALL_INT" in step.opname}
-    return not uses_variables and (bool(code.co_names) or constants <= {"None"})
+    return not does_something and (bool(code.co_names) or constants <= {"None"})
 
 
 def earlier(name: str) -> dict[str, Callable[..., Any]]:
@@ -107,16 +107,49 @@ def stand_ins(name: str, answer: Any) -> Iterator[bool]:
         namespace.update(own)
 
 
+class _Kinds(dict[Any, str]):
+    """Whose code a module holds, by its name."""
+
+    def __missing__(self, module: Any) -> str:
+        is_lesson = str(module).startswith("rlcourse.reference.") and module != reference.checked.__module__
+        is_library = str(module).partition(".")[0] in LIBRARIES
+        self[module] = "reference" if is_lesson else "library" if is_library else "student"
+        return self[module]
+
+
+_KINDS = _Kinds()
+
+
 class _Watch:
-    """Follows the student's lines through `sys.settrace`."""
+    """Follows the student's lines through `sys.settrace`. The tracers are closures, which are quicker than methods."""
 
     def __init__(self, allowed: frozenset[str], seconds: float) -> None:
-        self.allowed = allowed
-        self.seconds = seconds
-        self.borrowed = ""
-        self.active = False
-        self.countdown = LINES_BETWEEN_CLOCK_READS
-        self.kinds: dict[Any, str] = {}
+        self.seconds, self.borrowed, self.active, self.deadline = seconds, "", False, 0.0
+        countdown = LINES_BETWEEN_CLOCK_READS
+
+        def on_call(frame: FrameType, event: str, arg: Any) -> Any:
+            kind = _KINDS[frame.f_globals.get("__name__")]
+            if kind == "library":
+                return None
+            if kind == "student":
+                frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
+                return on_line
+            name, caller = frame.f_code.co_name, frame.f_back
+            if name not in allowed and caller and _KINDS[caller.f_globals.get("__name__")] != "reference":
+                self.borrowed = name
+            on_line(frame, event, arg)  # given bad arguments, the reference can loop too
+            return None
+
+        def on_line(frame: FrameType, event: str, arg: Any) -> Any:
+            nonlocal countdown
+            countdown -= 1
+            if countdown <= 0 and self.active:
+                if time.thread_time() > self.deadline:
+                    raise _OutOfTime(self, frame)
+                countdown = LINES_BETWEEN_CLOCK_READS
+            return on_line
+
+        self.on_call, self.on_line = on_call, on_line
 
     def __enter__(self) -> None:
         self.previous = sys.gettrace()
@@ -127,33 +160,6 @@ class _Watch:
     def __exit__(self, *_: object) -> None:
         self.active = False
         sys.settrace(self.previous)
-
-    def kind(self, frame: FrameType) -> str:
-        module = frame.f_globals.get("__name__")
-        if module not in self.kinds:
-            package = str(module).partition(".")[0]
-            is_lesson = str(module).startswith("rlcourse.reference.") and module != reference.checked.__module__
-            self.kinds[module] = "reference" if is_lesson else "library" if package in LIBRARIES else "student"
-        return self.kinds[module]
-
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        kind = self.kind(frame)
-        if kind == "student":
-            frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
-            return self.on_line
-        if kind == "reference":
-            if frame.f_code.co_name not in self.allowed and frame.f_back and self.kind(frame.f_back) != "reference":
-                self.borrowed = frame.f_code.co_name
-            self.on_line(frame, event, arg)  # given bad arguments, the reference can loop too
-        return None
-
-    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        self.countdown -= 1
-        if self.countdown <= 0 and self.active:
-            if time.thread_time() > self.deadline:
-                raise _OutOfTime(self, frame)
-            self.countdown = LINES_BETWEEN_CLOCK_READS
-        return self.on_line
 
 
 class _OutOfTime(Halt):
@@ -185,7 +191,7 @@ def _students_line(error: BaseException) -> str:
     places = [
         (frame.f_code, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in LIBRARIES
+        if _KINDS[frame.f_globals.get("__name__")] == "student"
     ]
     if not places:
         return ""

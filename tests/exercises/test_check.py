@@ -118,7 +118,7 @@ def test_an_unknown_mistake_gets_what_the_failures_share_and_no_guess():
     ],
 )
 def test_an_endless_loop_is_stopped(loop):
-    td0 = cell(f"def td0(V):\n  V[0] = 0\n  {loop}")["td0"]
+    td0 = cell(f"def td0(V):\n  {loop}")["td0"]
     tracer = sys.gettrace()
     assert guard.attempt("td0", td0, lambda: td0([0]), seconds=0.02).problem == "endless-loop"
     assert sys.gettrace() is tracer
