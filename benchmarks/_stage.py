@@ -7,9 +7,10 @@ import itertools
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.collections import PolyCollection
 
 from rlcourse import drawing, reference, widgets, worlds
-from rlcourse.widgets import controls, planning
+from rlcourse.widgets import action_values, controls, planning
 from rlcourse.widgets.frame import Frame
 from rlcourse.worlds.grids import MOVES
 from tests.widgets.test_every_widget import model_answer
@@ -70,7 +71,24 @@ def value_sweeps(gamma):
     plt.show()
 
 
+def drive_agent(gamma):
+    world = action_values._yard()
+    exact = action_values._optimal(world, gamma)
+    _, axes = plt.subplots(1, 2, figsize=(8.6, 3.3))
+    for ax, Q, title in zip(axes, (np.zeros(exact.shape), exact), ("Learned", "Exact"), strict=True):
+        quarters = []
+        for state in np.flatnonzero(world.live):
+            y, x = divmod(state, world.shape[1])
+            for (dy, dx), value in zip(MOVES, Q[state], strict=True):
+                quarters.append([(x, y), *((x + (dx + side * dy) / 2, y + (dy - side * dx) / 2) for side in (1, -1))])
+                ax.text(x + 0.3 * dx, y + 0.35 * dy, f"{value:.3g}", ha="center", va="center", size=8)
+        ax.add_collection(PolyCollection(quarters, array=Q[world.live].ravel(), cmap="RdBu", clim=(-10, 10)))
+        ax.set(title=title, xlim=(-0.5, 3.5), ylim=(2.5, -0.5), xticks=[], yticks=[], aspect=1)
+    plt.show()
+
+
 PEERS = {
+    "drive_agent": lambda: ipywidgets.interactive(drive_agent, gamma=controls.slider("γ", 0.9, 0, 0.95, 0.05)),
     "two_emas": lambda: ipywidgets.interactive(two_emas, alpha=controls.slider("α₁", 0.5, 0, 1)),
     "value_sweeps": lambda: ipywidgets.interactive(value_sweeps, gamma=controls.slider("γ", 0.95, 0, 1)),
 }

@@ -23,7 +23,7 @@ from rlcourse import widgets  # noqa: E402
 from tests.browser.servers import run_all, serving  # noqa: E402
 
 PLACES = [0.21, 1, 0.43, 0, 0.79, 0.62]  # along a slider: both ends, and no value twice, which a cache would serve
-COMPARED = {"two_emas": ("chart", "α₁"), "value_sweeps": ("grid", "γ")}
+COMPARED = {"two_emas": ("chart", "α₁"), "value_sweeps": ("grid of V", "γ"), "drive_agent": ("grid of Q", "γ")}
 DRAGGED = {"two_emas": "α₁", "value_sweeps": "γ", "mc_against_td": "TD α", "cliff_race": "α"}
 DRAG_MOVES, DRAG_GAP = 100, 5  # milliseconds apart
 
@@ -117,8 +117,8 @@ def timed(page, name, kind, only=None, places=PLACES):
 
 def report_sliders(page, names):
     many = [(0.03 + 0.37 * k) % 0.95 for k in range(15)]
-    empty = median(timed(page, "empty", "plain", places=many)["x"])
-    print(f"Slider to pixels, in ms. An empty widget takes {empty:.0f}.\n")
+    before = median(timed(page, "empty", "plain", places=many)["x"])
+    print("Slider to pixels, in ms.\n")
     print("| widget | slider | reference: median | worst | with an answer: median | worst |\n|---|---|--:|--:|--:|--:|")
     medians = {}
     for name in names:
@@ -128,8 +128,11 @@ def report_sliders(page, names):
             medians[f"`{name}`, {label}"] = max(map(median, both))
             cells = " | ".join(f"{median(times):.0f} | {max(times):.0f}" for times in both)
             print(f"| `{name}` | {label} | {cells} |", flush=True)
+    after = median(timed(page, "empty", "plain", places=many)["x"])
+    empty = min(before, after)
+    print(f"\nAn empty widget took {before:.0f} before these and {after:.0f} after.", end=" ")
     slowest, close = max(medians, key=medians.get), sum(taken <= empty + 50 for taken in medians.values())
-    print(f"\n{close} of {len(medians)} sliders have both medians within 50 ms of the empty widget.", end=" ")
+    print(f"{close} of {len(medians)} sliders have both medians within 50 ms of the lower.", end=" ")
     print(f"The slowest is {slowest}, at {medians[slowest] - empty:+.0f} ms.\n")
 
     print("| same data | ours | `interact` + matplotlib | ratio |\n|---|--:|--:|--:|")
