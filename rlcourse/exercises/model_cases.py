@@ -188,6 +188,7 @@ def goal_cases(rng: Generator) -> list[Case]:
         case("1, 1; 1, 0", 0, 0.5, 0.8),
         case("1, 1; 1, 0", 0, 0.22, 0.8),
         case("0, end; 0, 1", 1, 0.1),
+        case("0, end; end, 1; 0, 1", 2, -0.3),  # the goal is out of reach, so only the living reward counts
         case("1, end; 2, end; 0, 0", 2, -0.46),
         case("1, end; 2, end; 2, 1", 2, -0.3),
         case("1, end; 2, end; end", 2, -0.48, 0.9),

@@ -118,6 +118,14 @@ class Greedy(Coding):
         return None
 
 
+def _holds_undiscounted_lookahead(held: list[Any], T: Floats, R: Floats, gamma: float) -> bool:
+    return any(
+        results.agree(Q, q_from_v(T, R, V, 1)).all() and not results.agree(Q, q_from_v(T, R, V, gamma)).all()
+        for V in stuck.tables(held, T.shape[:1])
+        for Q in stuck.tables(held, T.shape[:2])
+    )
+
+
 class Optimal(Looping):
     """It returns a policy, which is judged by its values. The rows of terminal states may hold anything."""
 
@@ -158,6 +166,8 @@ class Optimal(Looping):
         T, R, gamma = case.values()
         if stuck.is_growing(held, R):
             return stuck.GROWING
+        if _holds_undiscounted_lookahead(held, T, R, gamma):
+            return stuck.UNDISCOUNTED
         if (greedy_policy(q_from_v(T, R, np.zeros(len(T)), 0))[live(T)] < 1).all():
             return stuck.TIES
         values = [self.values(case, table.tolist()) for table in stuck.tables(held, T.shape[:2])]

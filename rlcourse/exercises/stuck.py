@@ -18,6 +18,7 @@ FIRST_CHANGE_KEPT = f"{SETTLED}, and still the size of its first sweep's change"
 FIRST_SWEEP = "Its values had not got beyond the first sweep"
 OPTIMAL = "By then it held an optimal policy"
 NOT_ADOPTED = "By then it had found a better policy, but still held the old one"
+UNDISCOUNTED = "Its Q held the rewards plus the whole of the next values"
 TIES = "In this world several actions tie for best"
 
 LONGEST_HORIZON = 50  # no case has a value of more than this many rewards

@@ -229,3 +229,15 @@ def overwrites_the_row_while_comparing(Q):
         for a in range(len(q)):
             q[a] = 1 if q[a] == max(q) else 0
     return Q
+
+
+@wrong("last-action-always")
+def best_value_never_raised(Q):
+    policy = np.zeros(Q.shape)
+    for s, row in enumerate(Q):
+        best, choice = -np.inf, 0
+        for a, q in enumerate(row):
+            if q > best:
+                choice = a
+        policy[s, choice] = 1
+    return policy

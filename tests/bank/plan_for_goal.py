@@ -283,3 +283,23 @@ def rewards_by_next_state_only(T, goal, living_reward, gamma):
     R[goal] += 1
     V = reference.value_iteration(T, R, gamma)
     return reference.greedy_policy(reference.q_from_v(T, R, V, gamma))
+
+
+@wrong("way-in-removed")
+def arrivals_zeroed_with_first_of_ties(T, goal, living_reward, gamma):
+    T = T.copy()
+    T[:, :, goal] = 0
+    R = np.full(T.shape, float(living_reward))
+    R[:, :, goal] += 1
+    V = reference.value_iteration(T, R, gamma)
+    return np.eye(T.shape[1])[np.argmax(reference.q_from_v(T, R, V, gamma), axis=1)]
+
+
+@wrong("living-reward-ignored")
+def no_living_reward_with_first_of_ties(T, goal, living_reward, gamma):
+    here = np.arange(len(T)) == goal
+    P = T * ~here[:, None, None]
+    R = np.zeros(T.shape) + here
+    V = reference.value_iteration(P, R, gamma)
+    Q = reference.q_from_v(P, R, V, gamma)
+    return np.eye(T.shape[1])[np.argmax(Q, axis=1)]

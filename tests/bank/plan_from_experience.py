@@ -236,3 +236,13 @@ def concatenates_into_floats(episodes, n_states, n_actions, gamma):
     T, R = estimate_model(steps, n_states, n_actions)
     V = reference.value_iteration(T, R, gamma)
     return reference.greedy_policy(reference.q_from_v(T, R, V, gamma))
+
+
+@wrong("one-episode-only")
+def last_episode_with_first_of_ties(episodes, n_states, n_actions, gamma):
+    steps = []
+    for episode in episodes:
+        steps = list(episode)
+    T, R = reference.estimate_model(steps, n_states, n_actions)
+    V = reference.value_iteration(T, R, gamma)
+    return np.eye(n_actions)[(T * (R + gamma * V)).sum(2).argmax(1)]

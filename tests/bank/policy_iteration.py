@@ -376,3 +376,14 @@ def own_evaluation_with_a_warm_start(T, R, gamma):
             if (Q.max(1) - V).max() <= 1e-5:
                 return policy
             policy = np.eye(T.shape[1])[Q.argmax(1)]
+
+
+@wrong("no-discount")
+def gain_measured_without_discount(T, R, gamma):
+    policy = np.ones(T.shape[:2]) / T.shape[1]
+    while True:
+        V = reference.evaluate_policy(T, R, policy, gamma)
+        Q = reference.q_from_v(T, R, V, 1)
+        if np.all(Q.max(axis=1) - V <= 1e-5):
+            return policy
+        policy = reference.greedy_policy(Q)

@@ -29,8 +29,13 @@ def refused_or_not(*edits: Edit) -> list[Edit]:
     return [*edits, *(edit + REFUSAL for edit in edits)]
 
 
+def any_ties(*edits: Edit) -> list[Edit]:
+    """These can make actions tie that really differ, so it matters whether ties are shared or go to the first."""
+    return [*edits, *(edit + Edit(GREEDY, f"return np.eye(T.shape[1])[{Q}.argmax(axis=1)]") for edit in edits)]
+
+
 def steps_are(*sequences: str) -> list[Edit]:
-    return [Edit(FLAT, sequence) for sequence in sequences]
+    return any_ties(*(Edit(FLAT, sequence) for sequence in sequences))
 
 
 RANDOM_VALUES = Mistake(
@@ -251,7 +256,7 @@ PLAN_FOR_GOAL = [
         "prize-never-paid",
         "never pays the 1 for arriving in the goal",
         "The last axis of R says where a step arrives. The first says where it starts, and no step starts in the goal.",
-        Edit(PRIZE, "pass"),
+        *any_ties(Edit(PRIZE, "pass")),
     ),
     Mistake(
         "prize-on-wrong-axis",
@@ -272,7 +277,7 @@ PLAN_FOR_GOAL = [
         "way-in-removed",
         "removes the steps that lead into the goal",
         "It is the steps that leave the goal that can no longer happen.",
-        *refused_or_not(Edit(ENDS, "T[:, :, goal] = 0"), Edit(ENDS, f"{ENDS}\nT[:, :, goal] = 0")),
+        *refused_or_not(*any_ties(Edit(ENDS, "T[:, :, goal] = 0"), Edit(ENDS, f"{ENDS}\nT[:, :, goal] = 0"))),
     ),
     Mistake(
         "prize-replaces-living-reward",
@@ -302,8 +307,8 @@ PLAN_FOR_GOAL = [
         "living-reward-ignored",
         "leaves out the living reward",
         "Every step pays it, and it can change which way is best.",
-        Edit(LIVING, "np.zeros(T.shape)"),
-        Edit(LIVING, "np.zeros(T.shape)", PRIZE, "R[:, :, goal] = 1 + living_reward"),
+        *any_ties(Edit(LIVING, "np.zeros(T.shape)")),
+        *any_ties(Edit(LIVING, "np.zeros(T.shape)", PRIZE, "R[:, :, goal] = 1 + living_reward")),
     ),
     updates.INTEGER_ARRAY.shown_by(
         Edit(LIVING, "np.full(T.shape, int(living_reward))"),

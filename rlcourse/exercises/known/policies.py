@@ -187,6 +187,13 @@ GREEDY_POLICY = [
         lambda Q: last_best(1.0 * np.c_[np.ones(len(Q)), Q[:, 1:] > Q[:, :-1]]),
     ),
     Mistake(
+        "last-action-always",
+        "takes the last action, whatever the values are",
+        "When you find a better action, remember both it and its value. After the loop, use the action that you "
+        "remembered, not the loop's own variable.",
+        lambda Q: last_best(np.zeros(Q.shape)),
+    ),
+    Mistake(
         "states-skipped",
         "leaves some states without an action",
         "Every row needs probabilities that add up to 1, even if all its values are 0. Check the range of your loop, "

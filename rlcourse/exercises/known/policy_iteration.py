@@ -192,7 +192,9 @@ POLICY_ITERATION = [
         "Values found by sweeps are never exact, so a gain must be more than tiny to count.",
         Raises(stuck.OPTIMAL),
     ),
-    backups.NO_DISCOUNT.shown_by(*any_start(backup=lambda T, R, V, gamma: q_from_v(T, R, V, 1))),
+    backups.NO_DISCOUNT.shown_by(
+        *any_start(backup=lambda T, R, V, gamma: q_from_v(T, R, V, 1)), Raises(stuck.UNDISCOUNTED)
+    ),
     backups.FIXED_DISCOUNT.shown_by(
         *(lambda T, R, _, gamma=gamma: ByGain(greedy_policy)(T, R, gamma) for gamma in backups.USUAL_GAMMAS)
     ),
