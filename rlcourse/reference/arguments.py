@@ -120,6 +120,7 @@ def _write_back(name: str, updated: validation.Floats, original: Any) -> None:
 RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
     **dict.fromkeys(["alpha", "gamma", "lam", "epsilon"], _alone(validation.fraction)),
     **dict.fromkeys(["n", "n_states", "n_actions"], _alone(validation.whole, 1)),
+    "n_points": _alone(validation.whole, 1),
     "n_episodes": _alone(validation.whole),
     "initial": _alone(validation.number),
     "schedule": _alone(_schedule),
