@@ -10,6 +10,7 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from autograder.catalog import PACKAGE, find_lesson, shipped_lessons
+from autograder.connection import PromptConnection
 from autograder.course import CONFIG_FILE, Course
 from autograder.slides import lecture_notebook
 
@@ -37,6 +38,7 @@ def serve_lecture(source: Path, theme: str, port: int | None, browser: bool) -> 
     slides = lecture_notebook(source)
     config = Config()
     config.Voila.update(ip="127.0.0.1", config_file_paths=[], log_level="ERROR")
+    config.Voila.kernel_websocket_connection_class = PromptConnection
     config.Voila.tornado_settings = {"allow_remote_access": False, "ws_ping_interval": 0}
     if port is not None:
         config.Voila.update(port=port, port_retries=0)

@@ -32,6 +32,7 @@ def serve_lab(folder: Path, port: int | None, browser: bool) -> None:
         f"--ServerApp.root_dir={folder.resolve()}",
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.allow_root=True",
+        "--ServerApp.kernel_websocket_connection_class=autograder.connection.PromptConnection",
         "--ServerApp.log_level=WARN",
         "--LabApp.log_level=WARN",
         f"--LabApp.default_url=/{page}",

@@ -1,5 +1,7 @@
+import gc
 import random
 
+import numpy as np
 import pytest
 
 
@@ -10,6 +12,8 @@ def pytest_addoption(parser):
 @pytest.fixture
 def seeds(request):
     """The public seed, and some like those that a course's secret gives."""
+    random.seed(0)  # for answers that draw from a global generator
+    np.random.seed(0)
     rng = random.Random(request.node.name)
     return [0, *(rng.getrandbits(63) for _ in range(request.config.getoption("--seeds")))]
 
@@ -18,3 +22,6 @@ def seeds(request):
 def short_patience(monkeypatch):
     """For answers that are known to be wrong, some of which loop for ever."""
     monkeypatch.setattr("rlcourse.exercises.guard.SECONDS", 0.25)
+    gc.freeze()  # a full collection of this process takes as long as that
+    yield
+    gc.unfreeze()
