@@ -22,14 +22,22 @@ def compiled(loop: Function, algorithm: Function) -> Function:
     for function in functions:
         _register(function)
 
-    def experiment(*arguments: Any) -> Any:
+    def experiment(arguments: tuple[Any, ...]) -> Any:
         return loop(algorithm, *arguments)
 
     # numba files its cache by this name, and would not notice an edit to a helper in another file.
     files = sorted(set(map(inspect.getfile, functions)))
     version = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
     experiment.__qualname__ = f"{loop.__name__}_{algorithm.__name__}_{version}"
-    return numba.njit(cache=True)(experiment)
+    dispatcher = numba.njit(cache=True)(experiment)
+
+    def run(*arguments: Any) -> Any:
+        """Validation fixes the arguments' types, and working them out again would take longer than a short run."""
+        if not dispatcher.signatures:
+            dispatcher.compile((numba.typeof(arguments),))
+        return dispatcher.get_overload(dispatcher.signatures[0])(arguments)
+
+    return run
 
 
 def _owns_memory(function: Function) -> bool:

@@ -1,5 +1,6 @@
 """Learning curves: compiled for a reference function, and the same experiment in plain Python for any other."""
 
+import collections
 import copy
 import functools
 import inspect
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 from rlcourse import reference, validation
 from rlcourse.experiments import loops
 from rlcourse.experiments.loops import Algorithm, Parameters
-from rlcourse.experiments.simulator import STEP, policy_records, sample_episode, simulator
+from rlcourse.experiments.simulator import STEP, as_dicts, policy_records, sample_episode, simulator
 from rlcourse.reference.arguments import convert
 from rlcourse.reference.monte_carlo import average_returns
 from rlcourse.results import as_array
@@ -92,9 +93,15 @@ def learned_table(algorithm: Algorithm, world: World, n_episodes: int, seed: int
 def sample_episodes(world: World, n_episodes: int, seed: int = 0, policy: ArrayLike | None = None) -> list[list[Step]]:
     """Episodes of `policy` (uniform by default): those of the first run of `learning_curves` with this seed."""
     env = simulator(world, _generators(world, seed)[0])
-    choices, steps = policy_records(world.policy_table(policy)), np.empty(world.max_steps, STEP)
-    count = validation.whole("n_episodes", n_episodes)
-    return [_as_steps(steps[: sample_episode(env, choices, steps)]) for _ in range(count)]
+    env = env._replace(
+        first=env.first.tolist(), **{name: as_dicts(getattr(env, name)) for name in ("outcomes", "starts", "progress")}
+    )
+    choices = as_dicts(policy_records(world.policy_table(policy)))
+    steps: Any = collections.defaultdict(dict)
+    return [
+        [Step(**steps[t]) for t in range(sample_episode(env, choices, steps))]
+        for _ in range(validation.whole("n_episodes", n_episodes))
+    ]
 
 
 def _generators(world: World, seed: int) -> list[Generator]:

@@ -42,6 +42,11 @@ def simulator(world: World, rng: Generator, n_returns: int = 0) -> Simulator:
     return Simulator(world.outcomes, world.first, world.starts, world.max_steps, *spaces, rng, progress, returns)
 
 
+def as_dicts(records: Records) -> Any:
+    """The same records, in a form that uncompiled code reads several times faster."""
+    return [dict(zip(records.dtype.names or (), record, strict=True)) for record in records.tolist()]
+
+
 def reset(env: Simulator) -> tuple[int, None]:
     now = env.progress[0]
     now["state"] = env.starts[draw(env.starts, 0, len(env.starts), env.rng)]["next_state"]

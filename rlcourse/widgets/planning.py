@@ -129,9 +129,12 @@ class Plan(NamedTuple):
     exact: Floats | None  # None if the values diverge
 
 
+_ledge = functools.lru_cache(maxsize=1)(worlds.ledge)
+
+
 @functools.lru_cache(maxsize=8)
 def _plan(gamma: float, slip: float, living_reward: float) -> Plan:
-    world = worlds.ledge(slip, living_reward)
+    world = _ledge(slip, living_reward)
     tables = [np.zeros(world.n_states)]
     for _ in range(VALUE_SWEEPS):
         tables.append(world.action_values(tables[-1], gamma).max(axis=1))
