@@ -29,6 +29,8 @@ def plain(value: Any) -> Any:
         room -= 1
         if type(value) is float and room >= 0:
             return value
+        if type(value) is list and set(map(type, value)) in ({int}, {np.int64}):
+            value = np.array(value)  # quicker than one at a time
         if room < 0 or depth > MAX_DEPTH or (isinstance(value, np.ndarray) and value.size > room):
             raise Misshapen(f"more than {MAX_ITEMS:,} numbers, or lists nested more than {MAX_DEPTH} deep")
         if isinstance(value, np.ndarray | np.generic):

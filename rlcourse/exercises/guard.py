@@ -6,6 +6,7 @@ It runs in the student's own process, so it is no defence against deliberate tam
 
 import contextlib
 import dis
+import functools
 import inspect
 import io
 import linecache
@@ -23,6 +24,7 @@ from rlcourse import reference
 
 SECONDS = 2.0  # of CPU, so that a busy machine stops nobody
 LINES_BETWEEN_CLOCK_READS = 200
+BACKWARD_JUMPS = frozenset(code for name, code in dis.opmap.items() if "BACKWARD" in name)
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
 LIBRARIES = sys.stdlib_module_names | {"gymnasium", "IPython", "ipykernel", "numba", "numpy", "rlcourse", "scipy"}
 
@@ -90,19 +92,28 @@ def earlier(name: str) -> dict[str, Callable[..., Any]]:
 
 
 @contextlib.contextmanager
-def stand_ins(name: str, answer: Any) -> Iterator[bool]:
-    """Put the reference in place of the student's earlier functions, and say whether there are any."""
+def stand_ins(name: str, answer: Any) -> Iterator[set[str]]:
+    """Put the reference in place of the student's earlier functions. Gives the names of those that get called."""
+    called: set[str] = set()
+
+    def noting(other: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            called.add(other)
+            return function(*args, **kwargs)
+
+        return stand_in
+
     namespace = getattr(inspect.unwrap(answer), "__globals__", {}) if callable(answer) else {}
     ours = str(namespace.get("__name__")).startswith("rlcourse.")
     swaps = {
-        other: function
+        other: noting(other, function)
         for other, function in earlier(name).items()
         if not ours and callable(namespace.get(other)) and namespace[other] is not answer
     }
     own = {other: namespace[other] for other in swaps}
     namespace.update(swaps)
     try:
-        yield bool(swaps)
+        yield called
     finally:
         namespace.update(own)
 
@@ -120,6 +131,11 @@ class _Kinds(dict[Any, str]):
 _KINDS = _Kinds()
 
 
+@functools.lru_cache(maxsize=1024)
+def _has_loop(operations: bytes) -> bool:
+    return not BACKWARD_JUMPS.isdisjoint(operations[::2])
+
+
 class _Watch:
     """Follows the student's lines through `sys.settrace`. The tracers are closures, which are quicker than methods."""
 
@@ -132,7 +148,10 @@ class _Watch:
             if kind == "library":
                 return None
             if kind == "student":
-                frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
+                on_line(frame, event, arg)
+                if not _has_loop(operations := frame.f_code.co_code):
+                    return None
+                frame.f_trace_opcodes = JUMP_TO_ITSELF in operations
                 return on_line
             name, caller = frame.f_code.co_name, frame.f_back
             if name not in allowed and caller and _KINDS[caller.f_globals.get("__name__")] != "reference":

@@ -114,6 +114,8 @@ def test_an_unknown_mistake_gets_what_the_failures_share_and_no_guess():
         "while True: pass",
         "while True:\n    try:\n      while True: V[0] += 1\n    except: pass",
         "[0 for _ in iter(int, 1) if V is None]",
+        "all(map(lambda _: V, iter(int, 1)))",
+        "def stay(): return V\n  while True:\n    try: stay()\n    except: pass",
         "reference.ema(np.zeros(10**7), 1, 0)",
     ],
 )
