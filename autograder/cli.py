@@ -1,5 +1,6 @@
 """The `rlcourse` command. Each command imports what it needs, since nbgrader takes seconds to load."""
 
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -90,6 +91,7 @@ def grade(
         from autograder.course import Course
         from autograder.grading import batch, terminal
 
+        gc.freeze()  # or every full collection walks all that those have loaded
         course = Course(Path.cwd())
         (name,) = course.lessons([lesson])
         summary = batch.grade(course, name, sandbox, jobs, force, terminal.progress_bar)
