@@ -1,21 +1,8 @@
 """Known mistakes in the running mean."""
 
 from rlcourse.exercises.known import python, updates
+from rlcourse.exercises.known.averages import FIRST_PLACE, OLD_ESTIMATE_LOST, POSITION_BY_VALUE
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
-
-OLD_ESTIMATE_LOST = Mistake(
-    "old-estimate-lost",
-    "keeps nothing of the old estimate, only a share of the new sample",
-    "Is the estimate set back to 0 inside the loop, or read from an entry that is not filled in yet? Or does it "
-    "cancel out, because the error has no brackets round it?",
-)
-POSITION_BY_VALUE = Mistake(
-    "position-by-value",
-    "finds a sample's number by searching the list for its value",
-    "The search stops at the first sample with that value, so it goes wrong when one repeats. Count as you go.",
-)
-FIRST_PLACE = "(samples.index(sample) + 1)"
-
 
 MEAN_UPDATE = "mean += (sample - mean) / n"
 MEAN_STORE = "means[n - 1] = mean"
