@@ -30,13 +30,15 @@ def epsilon_greedy(q_values: Floats, epsilon: float, rng: Generator) -> int:
     if rng.random() < epsilon:
         return int(rng.random() * len(q_values))
     best = best_value(q_values)
-    choice = ties = 0
-    for action in range(len(q_values)):
-        if q_values[action] == best:
-            ties += 1
-            if ties == 1 or rng.random() * ties < 1:  # the k-th tie takes over with chance 1/k
-                choice = action
-    return choice
+    ties = 0
+    for value in q_values:
+        ties += value == best
+    wanted = int(rng.random() * ties) if ties > 1 else 0  # which of the best actions to take
+    action = seen = 0
+    for value in q_values[:-1]:
+        seen += value == best
+        action += seen <= wanted
+    return int(action)
 
 
 def q_learning_update(Q: Floats, step: Step, alpha: float, gamma: float) -> None:
