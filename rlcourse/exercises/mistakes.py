@@ -48,6 +48,11 @@ class Mistake:
         """The same mistake, with more ways of showing."""
         return Mistake(self.name, self.does, self.why, *self.versions, *versions, section=self.section)
 
+    def after(self, first: Edit) -> "Mistake":
+        """The same mistake, with its edits made to the text that `first` gives."""
+        versions = (first + version if isinstance(version, Edit) else version for version in self.versions)
+        return Mistake(self.name, self.does, self.why, *versions, section=self.section)
+
     def shown_by(self, *versions: Version) -> "Mistake":
         """The same mistake, as it shows in another exercise."""
         return Mistake(self.name, self.does, self.why, *versions)

@@ -9,10 +9,13 @@ A window stops at the last step of its episode, and bootstraps there only if the
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlcourse.reference.td import td_error
 from rlcourse.validation import Floats
 from rlcourse.worlds import Episode, Step
+
+FADED = 1e-12  # a trace this small no longer moves a value
 
 
 def value_after(V: Floats, step: Step) -> float:
@@ -71,14 +74,30 @@ def offline_lambda_return(episodes: Sequence[Episode], V: Floats, alpha: float, 
     return V
 
 
+def enlist(state: int, eligible: NDArray[np.int64], count: int, traces: Floats) -> int:
+    """Add `state` to the first `count` of `eligible`, drop those whose traces have faded, and return the new count."""
+    if traces[state] > FADED:
+        return count
+    kept = 0
+    for other in eligible[:count]:
+        eligible[kept] = other
+        kept += traces[other] > FADED
+    eligible[kept] = state
+    return kept + 1
+
+
 def td_lambda(episodes: Sequence[Episode], V: Floats, alpha: float, gamma: float, lam: float) -> Floats:
-    """Every state shares in each TD error by its trace, which accumulates and decays by γλ."""
+    """Every state shares in each TD error by its trace, which accumulates and decays by γλ.
+
+    Only the states visited lately have a trace, so a step costs no more in a large world than in a small one.
+    """
     for episode in episodes:
-        traces = np.zeros(len(V))
+        traces, eligible, count = np.zeros(len(V)), np.empty(len(V), np.int64), 0
         for step in episode:
             delta = td_error(V, step, gamma)
+            count = enlist(step.state, eligible, count, traces)
             traces[step.state] += 1
-            for state in range(len(V)):
+            for state in eligible[:count]:
                 V[state] += alpha * delta * traces[state]
                 traces[state] *= gamma * lam
     return V

@@ -235,7 +235,10 @@ def trace_mistakes(mark: str, change: str) -> list[Mistake]:
 
 UPDATE = "V[state] += alpha * delta * traces[state]"
 
-TD_LAMBDA = [
+# The reference skips the states without a trace. Students visit them all, and so do their mistakes.
+EVERY_STATE = Edit("in eligible[:count]:", "in range(len(V)):", "enlist(step.state, eligible, count, traces)", "0")
+
+_IN_TD_LAMBDA = [
     *trace_mistakes(MARK, "alpha * delta"),
     td.STALE_VALUES.shown_by(
         *(
@@ -292,3 +295,4 @@ TD_LAMBDA = [
         Edit(MARK, DUTCH_MARK),
     ),
 ]
+TD_LAMBDA = [mistake.after(EVERY_STATE) for mistake in _IN_TD_LAMBDA]
