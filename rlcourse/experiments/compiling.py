@@ -41,9 +41,9 @@ def compiled(loop: Function, algorithm: Function) -> Function:
 
 
 def _owns_memory(function: Function) -> bool:
-    """Whether it makes or returns an array or a list, and so needs reference counting."""
+    """Whether it makes, grows or returns an array or a list, and so needs reference counting."""
     return function.__annotations__.get("return") == Floats or any(
-        "np" in code.co_names or any(step.opname == "BUILD_LIST" for step in dis.get_instructions(code))
+        {"np", "append"} & set(code.co_names) or any(step.opname == "BUILD_LIST" for step in dis.get_instructions(code))
         for code in codes(function.__code__)
     )
 
