@@ -85,11 +85,9 @@ class Coding(Exercise):
     def _outcomes(self, answer: Function, seed: int) -> list[Outcome]:
         outcomes = []
         for case in self.cases(seed):
-            value, problem, detail = guard.guarded(
-                self.name, answer, functools.partial(self._keep, answer, _fresh(case))
-            )
-            outcomes.append(Outcome(value, problem, detail))
-            if problem in ("not-attempted", "endless-loop", "calls-reference"):
+            work = functools.partial(self._keep, answer, _fresh(case))
+            outcomes.append(guard.guarded(self.name, answer, work, may_doze=bool(outcomes)))
+            if outcomes[-1].problem in ("not-attempted", "endless-loop", "calls-reference"):
                 break
         return outcomes
 

@@ -10,7 +10,9 @@ import functools
 import inspect
 import io
 import linecache
+import signal
 import sys
+import threading
 import time
 import traceback
 import warnings
@@ -24,6 +26,7 @@ from rlcourse import reference
 
 SECONDS = 2.0  # of CPU, so that a busy machine stops nobody
 LINES_BETWEEN_CLOCK_READS = 200
+READS_BEFORE_DOZING = 2
 BACKWARD_JUMPS = frozenset(code for name, code in dis.opmap.items() if "BACKWARD" in name)
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
 LIBRARIES = sys.stdlib_module_names | {"gymnasium", "IPython", "ipykernel", "numba", "numpy", "rlcourse", "scipy"}
@@ -44,14 +47,19 @@ class Halt(BaseException):
 def attempt(name: str, answer: Any, work: Callable[[], Any], seconds: float = SECONDS) -> Outcome:
     """Run `work`, which calls the `answer` to exercise `name`. The reference stands in for earlier exercises."""
     with stand_ins(name, answer):
-        return guarded(name, answer, work, seconds)
+        return guarded(name, answer, work, seconds, may_doze=True)
 
 
-def guarded(name: str, answer: Any, work: Callable[[], Any], seconds: float | None = None) -> Outcome:
-    """`attempt`, with the student's own earlier functions."""
+def guarded(
+    name: str, answer: Any, work: Callable[[], Any], seconds: float | None = None, may_doze: bool = False
+) -> Outcome:
+    """`attempt`, with the student's own earlier functions.
+
+    Watching doubles the time of a run. With `may_doze`, a call of the reference is noticed only early in it.
+    """
     if is_unattempted(answer):
         return Outcome(problem="not-attempted")
-    watch = _Watch(frozenset(earlier(name)), SECONDS if seconds is None else seconds)
+    watch = _Watch(frozenset(earlier(name)), SECONDS if seconds is None else seconds, may_doze)
     try:
         with contextlib.redirect_stdout(_Discard()), contextlib.redirect_stderr(_Discard()), no_warnings(), watch:
             outcome = Outcome(work())
@@ -139,9 +147,11 @@ def _has_loop(operations: bytes) -> bool:
 class _Watch:
     """Follows the student's lines through `sys.settrace`. The tracers are closures, which are quicker than methods."""
 
-    def __init__(self, allowed: frozenset[str], seconds: float) -> None:
+    def __init__(self, allowed: frozenset[str], seconds: float, may_doze: bool) -> None:
         self.seconds, self.borrowed, self.active, self.deadline = seconds, "", False, 0.0
-        countdown = LINES_BETWEEN_CLOCK_READS
+        self.alarm = contextlib.ExitStack()
+        can_wake = hasattr(signal, "SIGPROF") and threading.current_thread() is threading.main_thread()
+        countdown, reads = LINES_BETWEEN_CLOCK_READS, 0
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
             kind = _KINDS[frame.f_globals.get("__name__")]
@@ -149,10 +159,7 @@ class _Watch:
                 return None
             if kind == "student":
                 on_line(frame, event, arg)
-                if not _has_loop(operations := frame.f_code.co_code):
-                    return None
-                frame.f_trace_opcodes = JUMP_TO_ITSELF in operations
-                return on_line
+                return self.follow(frame)
             name, caller = frame.f_code.co_name, frame.f_back
             if name not in allowed and caller and _KINDS[caller.f_globals.get("__name__")] != "reference":
                 self.borrowed = name
@@ -160,12 +167,14 @@ class _Watch:
             return None
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:
-            nonlocal countdown
+            nonlocal countdown, reads
             countdown -= 1
             if countdown <= 0 and self.active:
                 if time.thread_time() > self.deadline:
                     raise _OutOfTime(self, frame)
-                countdown = LINES_BETWEEN_CLOCK_READS
+                countdown, reads = LINES_BETWEEN_CLOCK_READS, reads + 1
+                if reads == READS_BEFORE_DOZING and may_doze and can_wake:
+                    self.doze()
             return on_line
 
         self.on_call, self.on_line = on_call, on_line
@@ -179,6 +188,27 @@ class _Watch:
     def __exit__(self, *_: object) -> None:
         self.active = False
         sys.settrace(self.previous)
+        self.alarm.close()
+
+    def doze(self) -> None:
+        """Stop tracing until the time is about up."""
+        self.alarm.callback(signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, self.wake))
+        self.alarm.callback(signal.setitimer, signal.ITIMER_PROF, *signal.setitimer(signal.ITIMER_PROF, self.seconds))
+        sys.settrace(None)
+
+    def wake(self, _signal: int, frame: FrameType | None) -> None:
+        if self.active:
+            for running, _ in traceback.walk_stack(frame):
+                if _KINDS[running.f_globals.get("__name__")] == "student":
+                    running.f_trace = self.follow(running)
+            sys.settrace(self.on_call)
+
+    def follow(self, frame: FrameType) -> Any:
+        """The tracer for a frame of the student's. One that cannot loop needs none."""
+        if not _has_loop(operations := frame.f_code.co_code):
+            return None
+        frame.f_trace_opcodes = JUMP_TO_ITSELF in operations
+        return self.on_line
 
 
 class _OutOfTime(Halt):

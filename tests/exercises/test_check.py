@@ -119,10 +119,11 @@ def test_an_unknown_mistake_gets_what_the_failures_share_and_no_guess():
         "reference.ema(np.zeros(10**7), 1, 0)",
     ],
 )
-def test_an_endless_loop_is_stopped(loop):
+@pytest.mark.parametrize("may_doze", [False, True])
+def test_an_endless_loop_is_stopped(loop, may_doze):
     td0 = cell(f"def td0(V):\n  {loop}")["td0"]
     tracer = sys.gettrace()
-    assert guard.attempt("td0", td0, lambda: td0([0]), seconds=0.02).problem == "endless-loop"
+    assert guard.guarded("td0", td0, lambda: td0([0]), 0.02, may_doze).problem == "endless-loop"
     assert sys.gettrace() is tracer
 
 
