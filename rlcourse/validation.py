@@ -69,8 +69,18 @@ def distributions(name: str, array: Floats, may_be_empty: bool = False) -> Float
     return array
 
 
-def policy_table(value: Any, live: NDArray[np.bool_], n_actions: int) -> Floats:
+def policy_table(value: Any, live: NDArray[np.bool_], n_actions: int, name: str = "policy") -> Floats:
     """An [s, a] table of probabilities. Only the rows of `live` states need to sum to 1."""
-    policy = shaped("policy", table("policy", value, "state", "action"), (len(live), n_actions))
-    distributions("policy", np.where(live[:, None], policy, 1 / n_actions))
+    policy = shaped(name, table(name, value, "state", "action"), (len(live), n_actions))
+    distributions(name, np.where(live[:, None], policy, 1 / n_actions))
     return policy
+
+
+def covering(behaviour: Floats, policy: Floats) -> Floats:
+    """`behaviour`, if it can take every action that `policy` can. A row of zeros is a terminal state's."""
+    shaped("behaviour", behaviour, policy.shape)
+    missed = (policy > 0) & (behaviour == 0) & behaviour.any(axis=1, keepdims=True)
+    if missed.any():
+        state, action = np.argwhere(missed)[0]
+        raise ValueError(f"behaviour does not cover policy: it never takes action {action} in state {state}.")
+    return behaviour

@@ -18,12 +18,19 @@ from rlcourse.experiments.loops import Algorithm, Parameters
 from rlcourse.experiments.simulator import STEP, as_dicts, policy_records, sample_episode, simulator
 from rlcourse.reference.arguments import convert
 from rlcourse.reference.monte_carlo import average_returns
+from rlcourse.reference.off_policy import average_reweighted
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.worlds import Step, World
 from rlcourse.worlds.outcomes import Records
 
 MAX_POINTS = 100_000_000  # runs × episodes: 800 MB
+INCREMENTAL: dict[Algorithm, tuple[Any, ...]] = {  # a sample average's incremental form, and its last argument
+    reference.first_visit_mc: (average_returns, False),
+    reference.every_visit_mc: (average_returns, True),
+    reference.ordinary_mc: (average_reweighted, False),
+    reference.weighted_mc: (average_reweighted, True),
+}
 
 
 def learning_curves(
@@ -34,6 +41,8 @@ def learning_curves(
     seed: int = 0,
     *,
     policy: ArrayLike | None = None,
+    behaviour: ArrayLike | None = None,
+    scored: ArrayLike | None = None,
     initial: float = 0.0,
     **parameters: Any,
 ) -> Floats:
@@ -41,7 +50,9 @@ def learning_curves(
 
     A control algorithm takes `(env, n_episodes, ..., rng)`. A prediction algorithm takes `(episodes, V, ...)`
     or `(episodes, n_states, ...)`; it evaluates `policy` (uniform by default), with V starting at `initial`.
-    The episodes that prediction sees depend on the world, the policy and the seed alone.
+    Its episodes follow `behaviour` (by default `policy`), and depend on that, the world and the seed alone.
+    If it has parameters named `policy` and `behaviour`, they get those two tables.
+    The error is over the states `scored`, by default the live ones.
     """
     shape = validation.whole("runs", runs, least=1), validation.whole("n_episodes", n_episodes, least=1)
     if shape[0] * shape[1] > MAX_POINTS:
@@ -52,6 +63,8 @@ def learning_curves(
     if names[:1] == ["env"]:
         if policy is not None or initial != 0:
             raise ValueError("policy and initial are for prediction: a control algorithm sets its own.")
+        if behaviour is not None or scored is not None:
+            raise ValueError("behaviour and scored are for prediction: a control algorithm acts for itself.")
         settings = _settings(signature[2:-1], parameters)
         return _control(algorithm, world, shape, tuple(settings.values()), world_rng, agent_rng)[0]
     if names[:2] not in (["episodes", "V"], ["episodes", "n_states"]):
@@ -59,15 +72,18 @@ def learning_curves(
             "learning_curves needs an algorithm that takes (env, n_episodes, ..., rng), (episodes, V, ...) "
             f"or (episodes, n_states, ...), not ({', '.join(names)})."
         )
-    settings = _settings(signature[2:], parameters)
-    choices = world.policy_table(policy)
+    target = world.policy_table(policy)
+    choices = target if behaviour is None else world.policy_table(behaviour, "behaviour")
+    tables = {"policy": target, "behaviour": choices}
+    given = {name: np.ascontiguousarray(table * world.live[:, None]) for name, table in tables.items() if name in names}
+    settings = _settings(signature[2:], parameters | given)
     task = loops.Prediction(
         simulator(world, world_rng),
         policy_records(choices),
         np.empty(world.max_steps, STEP),
         initial=np.where(world.live, validation.number("initial", initial), 0.0),
-        truth=_truth(world, settings.get("gamma", 1.0), choices.tobytes()),
-        scored=np.flatnonzero(world.live),
+        truth=_truth(world, settings.get("gamma", 1.0), target.tobytes()),
+        scored=np.flatnonzero(world.live) if scored is None else _states(world, scored),
     )
     errors = np.zeros(shape)
     with np.errstate(over="ignore", invalid="ignore"):  # divergence is a result
@@ -109,6 +125,13 @@ def _generators(world: World, seed: int) -> list[Generator]:
     if not isinstance(world, World):
         raise ValueError(f"world must be a World, not {world!r}. from_gymnasium(env) makes one.")
     return np.random.default_rng(validation.whole("seed", seed)).spawn(2)
+
+
+def _states(world: World, scored: ArrayLike) -> Any:
+    states = [validation.index("scored state", state, world.n_states) for state in np.ravel(scored).tolist()]
+    if not states:
+        raise ValueError("scored must name at least one state.")
+    return np.array(states)
 
 
 @functools.lru_cache(maxsize=8)
@@ -182,8 +205,8 @@ def _average(algorithm: Algorithm, task: loops.Prediction, parameters: Parameter
         return as_array(algorithm([list(episode) for episode in history], len(V), *rest), V.shape)
 
     if _is_reference(algorithm):
-        every = algorithm is reference.every_visit_mc
-        _compiled(loops.averaging, average_returns)(task, (*parameters, every), errors)
+        incremental, *flags = INCREMENTAL[algorithm]
+        _compiled(loops.averaging, incremental)(task, (*parameters, *flags), errors)
     else:
         loops.prediction(on_history, task, parameters, errors)
 

@@ -3,7 +3,7 @@
 Each lesson's module holds them bare, as in a textbook. Here they get their argument checks.
 """
 
-from rlcourse.reference import action_values, averages, models, monte_carlo, planning, td, traces
+from rlcourse.reference import action_values, averages, models, monte_carlo, off_policy, planning, td, traces
 from rlcourse.reference.arguments import checked
 
 # 00_planning
@@ -51,3 +51,10 @@ q_learning_update = checked(action_values.q_learning_update, updates="Q")
 epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning = checked(action_values.q_learning)
 sarsa = checked(action_values.sarsa)
+
+# 09_off_policy
+importance_ratios = checked(off_policy.importance_ratios)
+ordinary_mc = checked(off_policy.ordinary_mc, finished=True)
+weighted_mc = checked(off_policy.weighted_mc, finished=True)
+ordinary_q_mc = checked(off_policy.ordinary_q_mc, finished=True)
+off_policy_td = checked(off_policy.off_policy_td)

@@ -75,7 +75,16 @@ def _reward_table(name: str, value: Any, arguments: Arguments) -> validation.Flo
 
 
 def _policy(name: str, value: Any, arguments: Arguments) -> validation.Floats:
-    return validation.policy_table(value, arguments["T"].any(axis=(1, 2)), arguments["T"].shape[1])
+    if "T" in arguments:
+        return validation.policy_table(value, arguments["T"].any(axis=(1, 2)), arguments["T"].shape[1])
+    policy = validation.distributions(name, validation.table(name, value, "state", "action"), True)
+    n_states = len(arguments["V"]) if "V" in arguments else arguments.get("n_states", len(policy))
+    return validation.shaped(name, policy, (n_states, policy.shape[1]))
+
+
+def _behaviour(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    behaviour = _policy(name, value, arguments)
+    return validation.covering(behaviour, arguments.get("policy", behaviour))
 
 
 def _step(name: str, value: Any, arguments: Arguments) -> Step:
@@ -83,9 +92,11 @@ def _step(name: str, value: Any, arguments: Arguments) -> Step:
         state, action, reward, next_state, terminated = value
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a Step{Step._fields}, not {value!r}.".replace("'", "")) from None
-    table = arguments.get("V", arguments.get("Q"))
+    table = arguments.get("V", arguments.get("Q", arguments.get("behaviour")))
     n_states = arguments["n_states"] if table is None else len(table)
     n_actions = arguments["Q"].shape[1] if "Q" in arguments else arguments.get("n_actions")
+    if "behaviour" in arguments:
+        action = _taken_by(arguments["behaviour"], name, state, action)
     return Step(
         validation.index(f"{name}: state", state, n_states),
         action if n_actions is None else validation.index(f"{name}: action", action, n_actions),
@@ -93,6 +104,14 @@ def _step(name: str, value: Any, arguments: Arguments) -> Step:
         validation.index(f"{name}: next state", next_state, n_states),
         bool(terminated),
     )
+
+
+def _taken_by(behaviour: validation.Floats, name: str, state: Any, action: Any) -> int:
+    state = validation.index(f"{name}: state", state, len(behaviour))
+    action = validation.index(f"{name}: action", action, behaviour.shape[1])
+    if behaviour[state, action] == 0:
+        raise ValueError(f"{name} takes action {action} in state {state}, which behaviour never does.")
+    return action
 
 
 def _each(rule: Callable[[str, Any, Arguments], Any]) -> Callable[[str, Any, Arguments], list[Any]]:
@@ -132,6 +151,7 @@ RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
     "T": _alone(_transition_table),
     "R": _reward_table,
     "policy": _policy,
+    "behaviour": _behaviour,
     "goal": lambda name, value, arguments: validation.index(name, value, len(arguments["T"])),
     "living_reward": _alone(validation.number),
     "step": _step,

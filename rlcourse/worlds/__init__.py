@@ -6,6 +6,7 @@ from rlcourse.worlds.chains import corridor, random_walk
 from rlcourse.worlds.exact import Diverges
 from rlcourse.worlds.grids import GridWorld, cliff, four_by_three, gridworld
 from rlcourse.worlds.hallway import hallway
+from rlcourse.worlds.loop import one_state_loop
 from rlcourse.worlds.planning_grids import ledge, two_corners
 from rlcourse.worlds.pond import pond
 from rlcourse.worlds.slope import icy_slope
@@ -28,6 +29,7 @@ __all__ = [
     "icy_slope",
     "hallway",
     "ledge",
+    "one_state_loop",
     "pond",
     "random_walk",
     "two_corners",

@@ -1,8 +1,9 @@
 """A finite Markov decision process that is also a Gymnasium environment."""
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from rlcourse import validation
 from rlcourse.validation import Floats
 from rlcourse.worlds import exact
-from rlcourse.worlds.outcomes import RECORD, Dynamics, draw, pack
+from rlcourse.worlds.outcomes import RECORD, Dynamics, Records, draw, pack
 
 MAX_STEPS = 10_000
 MAX_DENSE_ENTRIES = 100_000_000  # 800 MB
@@ -44,7 +45,7 @@ class World(gymnasium.Env[Any, Any]):
         self.max_steps = validation.whole("max_steps", max_steps, least=1)
         self.observation_space = gymnasium.spaces.Discrete(self.n_states)
         self.action_space = gymnasium.spaces.Discrete(self.n_actions)
-        self.starts = np.array([(p, s, 0, False) for s, p in enumerate(self.start) if p > 0], dtype=RECORD)
+        self.starts = _as_outcomes(self.start)
         self._state: int | None = None
         self._steps = 0
 
@@ -55,6 +56,13 @@ class World(gymnasium.Env[Any, Any]):
         if start[~self.live].any():
             raise ValueError("An episode cannot start in a terminal state.")
         return validation.distributions("start", start)
+
+    def starting_in(self, start: int | ArrayLike) -> Self:
+        """The same world with another first state, or distribution over states."""
+        world = copy.deepcopy(self)
+        world.start = self._start_distribution(start)
+        world.starts = _as_outcomes(world.start)
+        return world
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
@@ -73,11 +81,11 @@ class World(gymnasium.Env[Any, Any]):
         self._state = None if terminated or truncated else next_state
         return next_state, reward, terminated, truncated, {}
 
-    def policy_table(self, policy: ArrayLike | None = None) -> Floats:
+    def policy_table(self, policy: ArrayLike | None = None, name: str = "policy") -> Floats:
         """`policy` as a checked [s, a] table of probabilities. None is the uniform policy."""
         if policy is None:
             return np.full((self.n_states, self.n_actions), 1 / self.n_actions)
-        return validation.policy_table(policy, self.live, self.n_actions)
+        return validation.policy_table(policy, self.live, self.n_actions, name)
 
     def values(self, gamma: float, policy: ArrayLike | None = None) -> Floats:
         """The exact value of each state under `policy`, with no time limit."""
@@ -118,3 +126,7 @@ class World(gymnasium.Env[Any, Any]):
         cells = self._model.pairs * self.n_states + self.outcomes["next_state"]
         totals: Any = np.bincount(cells, amounts, entries)
         return totals.reshape(self.n_states, self.n_actions, self.n_states)
+
+
+def _as_outcomes(start: Floats) -> Records:
+    return np.array([(p, s, 0, False) for s, p in enumerate(start) if p > 0], dtype=RECORD)

@@ -17,7 +17,7 @@ ALGORITHMS = [
     function
     for name, function in vars(reference).items()
     if hasattr(function, "__wrapped__")
-    and name not in ("batch_td", "plan_from_experience")  # these do not learn episode by episode
+    and name not in ("batch_td", "plan_from_experience", "ordinary_q_mc")  # these do not learn episode by episode
     and (takes(function)[0] == "episodes" or (takes(function)[0] == "env" and "alpha" in takes(function)))
 ]
 
