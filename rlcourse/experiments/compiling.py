@@ -5,7 +5,7 @@ import functools
 import hashlib
 import inspect
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import numba
 from numba.extending import overload_method, register_jitable
@@ -41,7 +41,9 @@ def compiled(loop: Function, algorithm: Function) -> Function:
 
 
 def _owns_memory(function: Function) -> bool:
-    """Whether it makes, grows or returns an array or a list, and so needs reference counting."""
+    """Whether it makes, grows or returns an array or a list, or takes a dict, and so needs reference counting."""
+    if dict in map(get_origin, function.__annotations__.values()):
+        return True
     return function.__annotations__.get("return") == Floats or any(
         {"np", "append"} & set(code.co_names) or any(step.opname == "BUILD_LIST" for step in dis.get_instructions(code))
         for code in codes(function.__code__)

@@ -5,7 +5,7 @@ import copy
 import functools
 import inspect
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from rlcourse import reference, validation
 from rlcourse.experiments import loops
 from rlcourse.experiments.loops import Algorithm, Parameters
-from rlcourse.experiments.simulator import STEP, as_dicts, policy_records, sample_episode, simulator
+from rlcourse.experiments.simulator import STEP, as_dicts, changing, policy_records, sample_episode, simulator
 from rlcourse.reference.arguments import convert
 from rlcourse.reference.monte_carlo import average_returns
 from rlcourse.reference.off_policy import average_reweighted
@@ -104,6 +104,35 @@ def learned_table(algorithm: Algorithm, world: World, n_episodes: int, seed: int
     settings = _settings(list(inspect.signature(algorithm).parameters.values())[2:-1], parameters)
     _, Q = _control(algorithm, world, shape, tuple(settings.values()), *_generators(world, seed))
     return as_array(Q, (world.n_states, world.n_actions))
+
+
+class Run(NamedTuple):
+    result: Any  # what the algorithm returned
+    lengths: Any  # the number of steps in each episode
+
+
+def single_run(
+    algorithm: Algorithm,
+    world: World,
+    n_episodes: int,
+    seed: int = 0,
+    change: tuple[int, World] | None = None,
+    **parameters: Any,
+) -> Run:
+    """One run of a reference agent. With `change=(k, later)`, the world moves as `later` does after k episodes."""
+    signature = list(inspect.signature(algorithm).parameters.values())
+    if not _is_reference(algorithm) or signature[0].name != "env":
+        raise ValueError("single_run needs a function of rlcourse.reference that takes (env, n_episodes, ..., rng).")
+    n_episodes, settings = validation.whole("n_episodes", n_episodes, least=1), _settings(signature[2:-1], parameters)
+    world_rng, agent_rng = _generators(world, seed)
+    env = simulator(world, world_rng, n_episodes)
+    if change is not None:
+        episodes, later = change
+        if not (later.n_actions == world.n_actions and np.array_equal(later.start, world.start)):
+            raise ValueError("The later world must have the same states, actions and start as the first.")
+        env = changing(env, validation.whole("The number of episodes before the change", episodes, least=1), later)
+    result = _compiled(loops.control, algorithm)(env, 1, n_episodes, tuple(settings.values()), agent_rng)
+    return Run(result, np.diff(env.ends, prepend=0))
 
 
 def sample_episodes(world: World, n_episodes: int, seed: int = 0, policy: ArrayLike | None = None) -> list[list[Step]]:

@@ -16,7 +16,7 @@ STEP = np.dtype(
     [("state", "i8"), ("action", "i8"), ("reward", "f8"), ("next_state", "i8"), ("terminated", "?")], align=True
 )
 PROGRESS = np.dtype(
-    [("state", "i8"), ("steps", "i8"), ("limit", "i8"), ("total", "f8"), ("episodes", "i8"), ("cuts", "i8")]
+    [("total", "f8"), *((name, "i8") for name in ("state", "steps", "limit", "episodes", "cuts", "changes_after"))]
 )
 
 
@@ -34,12 +34,20 @@ class Simulator(NamedTuple):
     rng: Generator
     progress: Records  # one record: where the episode stands, and how many have ended or been cut
     returns: Floats  # each ended episode's sum of rewards, as far as there is room
+    ends: Any  # and how many steps had been taken in all when it ended
 
 
 def simulator(world: World, rng: Generator, n_returns: int = 0) -> Simulator:
     spaces = Space(world.n_states), Space(world.n_actions)
-    progress, returns = np.zeros(1, PROGRESS), np.zeros(n_returns)
-    return Simulator(world.outcomes, world.first, world.starts, world.max_steps, *spaces, rng, progress, returns)
+    records = np.zeros(1, PROGRESS), np.zeros(n_returns), np.zeros(n_returns, np.int64)
+    return Simulator(world.outcomes, world.first, world.starts, world.max_steps, *spaces, rng, *records)
+
+
+def changing(env: Simulator, episodes: int, later: World) -> Simulator:
+    """`env`, which moves as `later` does after that many episodes. The later half of `first` waits until then."""
+    env.progress["changes_after"] = episodes
+    first = np.concatenate([env.first, later.first + len(env.outcomes)])
+    return env._replace(outcomes=np.concatenate([env.outcomes, later.outcomes], dtype=env.outcomes.dtype), first=first)
 
 
 def as_dicts(records: Records) -> Any:
@@ -49,6 +57,10 @@ def as_dicts(records: Records) -> Any:
 
 def reset(env: Simulator) -> tuple[int, None]:
     now = env.progress[0]
+    if now["changes_after"] and now["changes_after"] == now["episodes"]:
+        half = len(env.first) // 2
+        for pair in range(half):
+            env.first[pair] = env.first[half + pair]
     now["state"] = env.starts[draw(env.starts, 0, len(env.starts), env.rng)]["next_state"]
     now["limit"] = now["steps"] + env.max_steps
     now["total"] = 0.0
@@ -67,6 +79,7 @@ def step(env: Simulator, action: int) -> tuple[int, float, bool, bool, None]:
         now["cuts"] += 1
     if (outcome["terminated"] or truncated) and now["episodes"] < len(env.returns):
         env.returns[now["episodes"]] = now["total"]
+        env.ends[now["episodes"]] = now["steps"]
         now["episodes"] += 1
     return outcome["next_state"], outcome["reward"], outcome["terminated"], truncated, None
 

@@ -3,7 +3,18 @@
 Each lesson's module holds them bare, as in a textbook. Here they get their argument checks.
 """
 
-from rlcourse.reference import action_values, averages, models, monte_carlo, off_policy, planning, td, traces
+from rlcourse.reference import (
+    action_values,
+    averages,
+    dyna,
+    features,
+    models,
+    monte_carlo,
+    off_policy,
+    planning,
+    td,
+    traces,
+)
 from rlcourse.reference.arguments import checked
 
 # 00_planning
@@ -52,9 +63,24 @@ epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning = checked(action_values.q_learning)
 sarsa = checked(action_values.sarsa)
 
+# 08_dyna
+dyna_q_update = checked(dyna.dyna_q_update, updates="Q")
+dyna_q = checked(dyna.dyna_q)
+time_since_tried = checked(dyna.time_since_tried)
+dyna_q_plus_update = checked(dyna.dyna_q_plus_update, updates="Q")
+dyna_q_plus = checked(dyna.dyna_q_plus)
+queue_predecessors = checked(dyna.queue_predecessors, updates="priority")
+prioritised_sweep = checked(dyna.prioritised_sweep, updates="Q priority")
+prioritised_sweeping = checked(dyna.prioritised_sweeping)
+
 # 09_off_policy
 importance_ratios = checked(off_policy.importance_ratios)
 ordinary_mc = checked(off_policy.ordinary_mc, finished=True)
 weighted_mc = checked(off_policy.weighted_mc, finished=True)
 ordinary_q_mc = checked(off_policy.ordinary_q_mc, finished=True)
 off_policy_td = checked(off_policy.off_policy_td)
+
+# 10_features
+group_features = checked(features.group_features)
+semi_gradient_td = checked(features.semi_gradient_td)
+approximate_q_update = checked(features.approximate_q_update)

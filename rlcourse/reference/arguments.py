@@ -16,7 +16,7 @@ Arguments = Mapping[str, Any]  # those converted so far
 def checked(function: Callable[..., Any], finished: bool = False, updates: str = "") -> Callable[..., Any]:
     """`function` behind argument checks; the bare one stays at `.__wrapped__`.
 
-    `finished` refuses episodes that were cut off. `updates` names a table that the function changes in place.
+    `finished` refuses episodes that were cut off. `updates` names the tables that the function changes in place.
     """
     signature = inspect.signature(function)
 
@@ -27,8 +27,9 @@ def checked(function: Callable[..., Any], finished: bool = False, updates: str =
         if finished:
             _require_finished(arguments["episodes"])
         result = function(**arguments)
-        if updates and arguments[updates] is not given[updates]:
-            _write_back(updates, arguments[updates], given[updates])
+        for name in updates.split():
+            if arguments[name] is not given[name]:
+                _write_back(name, arguments[name], given[name])
         return result
 
     wrapper.needs_finished_episodes = finished  # type: ignore[attr-defined]
@@ -87,14 +88,24 @@ def _behaviour(name: str, value: Any, arguments: Arguments) -> validation.Floats
     return validation.covering(behaviour, arguments.get("policy", behaviour))
 
 
+def _features(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    """Those of states go with episodes, and those of state-action pairs with one step."""
+    axes = ("state",) if "episodes" in arguments else ("state", "action")
+    features = validation.table(name, value, *axes, "feature")
+    validation.shaped("w", arguments["w"], features.shape[-1:])
+    return features
+
+
 def _step(name: str, value: Any, arguments: Arguments) -> Step:
     try:
         state, action, reward, next_state, terminated = value
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a Step{Step._fields}, not {value!r}.".replace("'", "")) from None
-    table = arguments.get("V", arguments.get("Q", arguments.get("behaviour")))
+    table = arguments.get("V", arguments.get("Q", arguments.get("behaviour", arguments.get("features"))))
     n_states = arguments["n_states"] if table is None else len(table)
     n_actions = arguments["Q"].shape[1] if "Q" in arguments else arguments.get("n_actions")
+    if "features" in arguments and arguments["features"].ndim == 3:
+        n_actions = arguments["features"].shape[1]
     if "behaviour" in arguments:
         action = _taken_by(arguments["behaviour"], name, state, action)
     return Step(
@@ -112,6 +123,37 @@ def _taken_by(behaviour: validation.Floats, name: str, state: Any, action: Any) 
     if behaviour[state, action] == 0:
         raise ValueError(f"{name} takes action {action} in state {state}, which behaviour never does.")
     return action
+
+
+def _not_negative(name: str, value: Any) -> float:
+    if validation.number(name, value) < 0:
+        raise ValueError(f"{name} must be at least 0, not {value}.")
+    return float(value)
+
+
+def _for_each_pair(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    table = validation.shaped(name, validation.table(name, value, "state", "action"), arguments["Q"].shape)
+    _not_negative(f"Every entry of {name}", table.min())
+    return table
+
+
+def _pair(name: str, value: Any, arguments: Arguments) -> tuple[int, ...]:
+    if not isinstance(value, Iterable) or len(pair := tuple(value)) != 2:
+        raise ValueError(f"{name} must be a (state, action), not {value!r}.")
+    return tuple(map(validation.index, (f"{name}: state", f"{name}: action"), pair, arguments["Q"].shape))
+
+
+def _model(name: str, model: Any, arguments: Arguments) -> Any:
+    """Not copied, since it is changed in place. It comes with every update, so a sound entry is passed quickly."""
+    if not isinstance(model, dict):
+        raise ValueError(f"{name} must be a dict from (state, action) to a Step, not {model!r}.")
+    states, actions = map(range, arguments["Q"].shape)
+    for pair, step in model.items():
+        if not isinstance(step, Step) or pair != step[:2]:
+            raise ValueError(f"{name}[{pair}] must be a Step with that state and action, not {step!r}.")
+        if not (step.state in states and step.action in actions and step.next_state in states):
+            _step(f"{name}[{pair}]", step, arguments)
+    return model
 
 
 def _each(rule: Callable[[str, Any, Arguments], Any]) -> Callable[[str, Any, Arguments], list[Any]]:
@@ -154,6 +196,15 @@ RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
     "behaviour": _behaviour,
     "goal": lambda name, value, arguments: validation.index(name, value, len(arguments["T"])),
     "living_reward": _alone(validation.number),
+    **dict.fromkeys(["kappa", "theta"], _alone(_not_negative)),
+    "n_planning": _alone(validation.whole),
+    **dict.fromkeys(["tau", "priority"], _for_each_pair),
+    "model": _model,
+    "pairs": _each(_pair),
+    "state": lambda name, value, arguments: validation.index(name, value, len(arguments["Q"])),
+    "group_size": _alone(validation.whole, 1),
+    "w": _alone(_own_copy, "feature"),
+    "features": _features,
     "step": _step,
     **dict.fromkeys(["episode", "transitions"], _each(_step)),
     "episodes": _each(_each(_step)),
