@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rlcourse import CheckFailed
-from rlcourse.exercises import EXERCISES, LESSONS
+from rlcourse.exercises import LESSONS, own
+from rlcourse.exercises.checking import find_exercise
 
 # A course's nbgrader_config.py sets this variable to the path of its secret, for nbgrader's kernels.
 SECRET_FILE_VARIABLE = "RLCOURSE_SECRET_FILE"
@@ -29,7 +30,8 @@ def _seed_for(lesson: str) -> int:
 
 def hidden_check(name: str, answer: Any, student_id: str | None = None) -> None:
     """Like `check`, but silent on success, and a failure does not show its case."""
-    exercise = EXERCISES[name]
-    seed = _seed_for(next(lesson for lesson, exercises in LESSONS.items() if exercise in exercises))
+    exercise = find_exercise(name)
+    shipped_in = (lesson for lesson, exercises in LESSONS.items() if exercise in exercises)
+    seed = _seed_for(next(shipped_in, own.folder.name))
     if failure := exercise.judge(exercise.observe(answer, seed, student_id), seed):
         raise CheckFailed(failure.without_case())

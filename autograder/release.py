@@ -17,6 +17,7 @@ from autograder import CourseError
 from autograder.course import Course
 from autograder.editions import make_editions, notebook_bytes
 from autograder.files import files_under, write_atomically
+from autograder.grading.rehearsal import rehearse
 from autograder.templating import render
 
 STUDENT_DEPENDENCIES = {
@@ -25,6 +26,7 @@ STUDENT_DEPENDENCIES = {
 }
 # What remains of a region whose opening line is missing or mistyped.
 STRAY_DELIMITER = re.compile(r"^\W*(BEGIN|END)\s+(SOLUTION|HIDDEN\s+TEST|MARK\s+SCHEME)S?\W*$", re.I | re.M)
+PRIVATE_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
 
 def release(course: Course, lesson: str) -> Path:
@@ -34,7 +36,15 @@ def release(course: Course, lesson: str) -> Path:
     for number, cell in enumerate(released.cells, start=1):
         if stray := STRAY_DELIMITER.search(cell.source):
             raise CourseError(f"Cell {number} of {source} has a broken region at {stray[0].strip()!r}.")
-    files = course.lesson_files(lesson) | {source.name: notebook_bytes(released)}
+    files = course.lesson_files(lesson)
+    for name, content in files.items():
+        if private := PRIVATE_REGION.search(content):
+            raise CourseError(
+                f"{source.parent / name} holds {private[0].decode()!r}, and students would get that file whole. "
+                "Move it out of the lesson's folder, or take the region out of it."
+            )
+    rehearse(course, lesson, master, released)
+    files[source.name] = notebook_bytes(released)
     archive = _handout(lesson, files)
     with course.gradebook() as gradebook:
         register(course, gradebook, lesson, master)

@@ -1,26 +1,27 @@
 """A lesson as the grader sees it: a slot for each cell, and each test cell as a list of steps."""
 
 import ast
+import base64
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_solution, is_task
 
-import rlcourse
 from autograder import CourseError
-from autograder.catalog import PACKAGE
 from autograder.course import Course
-from autograder.editions import make_editions
-from autograder.files import files_under
+from autograder.editions import Editions, make_editions
+from autograder.grading.code import code_digest
+from autograder.own import own_exercises
 from autograder.preprocessors import DEMO_TAG
-from rlcourse.exercises import EXERCISES
+from rlcourse.exercises import EXERCISES, own
 
 # A name that a line defines or assigns at the top level. Text is searched, since it may not parse.
 DEFINED_NAME = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{0,200})?=(?!=))", re.M)
@@ -39,7 +40,7 @@ class Step(NamedTuple):
 
     source: str
     hidden: bool
-    exercise: str | None = None
+    exercise: str | None = None  # its key in EXERCISES
     arguments: tuple[str, ...] = ()
     hidden_cases: bool = False
     public_twin: "Step | None" = None  # the same check on the public cases: it runs only if this one fails
@@ -62,13 +63,39 @@ class Slot:
 
 class Lesson:
     def __init__(self, course: Course, name: str) -> None:
-        self.name = name
-        self.source = course.notebook("source", name)
-        self.master, released = make_editions(self.source, course.config)
-        self.slots = [_slot(*pair) for pair in zip(self.master.cells, released.cells, strict=True)]
+        source = course.notebook("source", name)
+        editions = make_editions(source, course.config)
+        self._fill(source, source.read_bytes(), editions, course.lesson_files(name), course.hidden_seed(name))
+
+    def _fill(self, source: Path, model: bytes, editions: Editions, files: dict[str, bytes], seed: int) -> None:
+        self.name, self.source, self.files, self.seed = source.stem, source, files, seed
+        self.model = model  # the content of `source`, with its answers
+        self.master, self._released = editions
+        keys = {each: own.key(each, self.files[own.FILE]) for each in own_exercises(self.name, self.files)}
+        keys |= {each: each for each in EXERCISES}
+        self.slots = [_slot(*pair, keys) for pair in zip(self.master.cells, self._released.cells, strict=True)]
         self.graded = {slot.name: slot for slot in self.slots if slot.name and slot.points is not None}
-        self.files = course.lesson_files(name)
-        self.seed = course.hidden_seed(name)
+
+    def packed(self) -> bytes:
+        """All that grading needs of the course, as JSON. It holds this lesson's seed, and not the course's secret."""
+        fields = {
+            "name": self.name,
+            "model": base64.b64encode(self.model).decode(),
+            "editions": [self.master, self._released],
+            "files": {name: base64.b64encode(content).decode() for name, content in self.files.items()},
+            "seed": self.seed,
+        }
+        return json.dumps(fields).encode()
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> "Lesson":
+        """The same lesson, where there is no course folder."""
+        fields, lesson = json.loads(packed), cls.__new__(cls)
+        editions = Editions(*map(from_dict, fields["editions"]))
+        files = {name: base64.b64decode(text) for name, text in fields["files"].items()}
+        source = Path(f"{fields['name']}.ipynb")
+        lesson._fill(source, base64.b64decode(fields["model"]), editions, files, fields["seed"])
+        return lesson
 
     @property
     def setup(self) -> Slot | None:
@@ -86,18 +113,16 @@ class Lesson:
             return graded if graded.kind is Kind.ANSWER else None
         before = self.slots[: self.slots.index(graded)]
         answers = [slot for slot in before if slot.kind is Kind.ANSWER and slot.is_code]
-        named = [slot for slot in answers if slot.name in {step.exercise for step in graded.steps}]
+        checked = {step.exercise.partition("@")[0] for step in graded.steps if step.exercise}
+        named = [slot for slot in answers if slot.name in checked]
         return (named or answers or [None])[-1]  # type: ignore[list-item]
 
     def digest(self, *settings: object) -> str:
         """Changes whenever the lesson, its files, the checks or the grader do."""
         cells = [(slot.cell.source, slot.kind.name, slot.name, slot.points) for slot in self.slots]
-        digest = hashlib.sha256(json.dumps([cells, self.seed, list(self.files), settings]).encode())
+        digest = hashlib.sha256(json.dumps([cells, self.seed, list(self.files), settings, code_digest()]).encode())
         for content in self.files.values():
             digest.update(content)
-        for package in (Path(rlcourse.__file__).parent, PACKAGE):
-            for path in files_under(package, ignore=["__pycache__", "notebooks", "widgets", "drawing"]):
-                digest.update(path.read_bytes())
         return digest.hexdigest()
 
 
@@ -113,7 +138,7 @@ def statements(source: str) -> list[ast.stmt]:
         return []
 
 
-def _slot(cell: NotebookNode, released: NotebookNode) -> Slot:
+def _slot(cell: NotebookNode, released: NotebookNode, keys: Mapping[str, str]) -> Slot:
     name = cell.metadata.get("nbgrader", {}).get("grade_id")
     points = float(cell.metadata.nbgrader.points) if is_grade(cell) or is_task(cell) else None
     variable = None
@@ -121,18 +146,18 @@ def _slot(cell: NotebookNode, released: NotebookNode) -> Slot:
     if is_solution(cell):
         kind = Kind.ANSWER
         if cell.cell_type == "code":
-            names = [EXERCISES[name].variable] if name in EXERCISES else defined_names(released.source)
+            names = [EXERCISES[keys[name]].variable] if name in keys else defined_names(released.source)
             variable = names[-1] if names else None
     elif cell.cell_type != "code":
         kind = Kind.PROSE
     elif is_grade(cell):
-        kind, steps = Kind.TEST, _steps(name, cell.source, released.source)
+        kind, steps = Kind.TEST, _steps(name, cell.source, released.source, keys)
     else:
         kind = Kind.DEMO if DEMO_TAG in cell.metadata.get("tags", []) else Kind.GIVEN
     return Slot(cell, released.source, kind, name, points, variable, steps)
 
 
-def _steps(name: str, source: str, released: str) -> tuple[Step, ...]:
+def _steps(name: str, source: str, released: str, keys: Mapping[str, str]) -> tuple[Step, ...]:
     try:
         tree = ast.parse(TransformerManager().transform_cell(source))
     except SyntaxError as error:
@@ -144,10 +169,10 @@ def _steps(name: str, source: str, released: str) -> tuple[Step, ...]:
         match statement:
             case ast.Expr(
                 ast.Call(ast.Name("check" | "hidden_check" as function), [ast.Constant(str(exercise)), *rest], keywords)
-            ) if exercise in EXERCISES:
+            ) if exercise in keys:
                 by_name = sorted(keywords, key=lambda keyword: keyword.arg != "answer")
                 arguments = tuple(map(ast.unparse, [*rest, *(keyword.value for keyword in by_name)]))
-                step = step._replace(exercise=exercise, arguments=arguments, hidden_cases=function != "check")
+                step = step._replace(exercise=keys[exercise], arguments=arguments, hidden_cases=function != "check")
         twins = [each for each in steps if (each.exercise, each.arguments) == (step.exercise, step.arguments)]
         if step.hidden_cases and twins and not twins[0].hidden_cases:
             steps.remove(twins[0])

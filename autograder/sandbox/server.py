@@ -23,7 +23,7 @@ import psutil
 from autograder import hidden
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.shell import Shell
-from rlcourse.exercises import LESSONS, PUBLIC_SEED
+from rlcourse.exercises import LESSONS, PUBLIC_SEED, own
 
 MAX_FILE_BYTES = 32 << 20
 MAX_OPEN_FILES = 128
@@ -42,7 +42,7 @@ def serve(shell: Shell, requests: BinaryIO, replies: BinaryIO, confinement: Conf
     os.environ.update(HOME=scratch, USERPROFILE=scratch, TMPDIR=scratch)
     tempfile.tempdir = scratch
     sys.path.append(scratch)  # last, so that a student's modules shadow nothing
-    hidden.known_seed = start["seed"]
+    hidden.known_seed, own.folder = start["seed"], Path(scratch)
     _limit(start["memory"], start["cpu"])
     if confinement:
         confinement.apply(Path(scratch))
@@ -78,7 +78,7 @@ def fork_server(shell: Shell) -> None:
         return
     setup = json.loads(line)
     _warm_up(shell, setup["imports"], setup["lesson"], setup["seed"])
-    confinement = Confinement([Path(path) for path in setup["private"]])
+    confinement = Confinement([Path(path) for path in setup["private"]], setup["user"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.freeze()
     while descriptors := socket.recv_fds(control, 1, 1)[1]:

@@ -11,7 +11,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from rlcourse.exercises import EXERCISES
+from rlcourse.exercises.checking import find_exercise
 
 MAX_OUTPUT = 10_000  # characters a cell
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -66,7 +66,8 @@ class Shell:
         reply: Reply = {"error": "", "observation": None}
         with _capturing(reply):
             answer, *student_id = (eval(argument, self.ipython.user_ns) for argument in arguments)
-            reply["observation"] = EXERCISES[exercise].observe(answer, seed, *student_id)
+            name = exercise.partition("@")[0]  # an instructor's own comes as its `own.key`
+            reply["observation"] = find_exercise(name).observe(answer, seed, *student_id)
         return reply
 
 

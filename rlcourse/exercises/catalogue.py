@@ -2,6 +2,7 @@
 
 from rlcourse.exercises import action_values, averages, models, monte_carlo, planning, td, traces
 from rlcourse.exercises.exercise import Exercise
+from rlcourse.exercises.own import by_key
 
 LESSONS: dict[str, tuple[Exercise, ...]] = {
     "00_planning": planning.EXERCISES,
@@ -13,4 +14,12 @@ LESSONS: dict[str, tuple[Exercise, ...]] = {
     "06_q_learning": action_values.EXERCISES,
 }
 
-EXERCISES = {exercise.name: exercise for exercises in LESSONS.values() for exercise in exercises}
+
+class _Catalogue(dict[str, Exercise]):
+    """Lists only the package's exercises, but also finds an instructor's own by its `own.key`."""
+
+    def __missing__(self, key: str) -> Exercise:
+        return by_key[key]
+
+
+EXERCISES = _Catalogue({exercise.name: exercise for exercises in LESSONS.values() for exercise in exercises})

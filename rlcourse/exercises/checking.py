@@ -3,6 +3,7 @@
 import difflib
 from typing import Any
 
+from rlcourse.exercises import own
 from rlcourse.exercises.by_hand import Given, HandTrace
 from rlcourse.exercises.catalogue import EXERCISES, LESSONS
 from rlcourse.exercises.exercise import Exercise
@@ -15,11 +16,19 @@ _latest: dict[str, Failure | None] = {}  # the verdicts of this kernel
 
 def check(name: str, answer: Any, student_id: Any = None) -> None:
     """Show a tick if `answer` solves the exercise, or raise `CheckFailed`. A hand trace needs `student_id`."""
-    exercise = _find(name, EXERCISES)
+    exercise = find_exercise(name)
     _latest[name] = failure = exercise.judge(exercise.observe(answer, PUBLIC_SEED, student_id), PUBLIC_SEED)
     if failure:
         raise CheckFailed(failure)
     print(f"✓ {name} is right.")
+
+
+def find_exercise(name: str) -> Exercise:
+    """One of the package's, or else of the instructor's file beside the notebook."""
+    if isinstance(name, str) and name in EXERCISES:
+        return EXERCISES[name]
+    advice = f" If your instructor added it, keep {own.FILE} beside this notebook."
+    return _find(name, {**own.beside_the_notebook(), **EXERCISES}, advice)
 
 
 def hand_trace(name: str, student_id: Any) -> Given:
@@ -30,7 +39,8 @@ def hand_trace(name: str, student_id: Any) -> Given:
 
 def progress(lesson: str) -> Given:
     """A table of how each of the lesson's exercises fared when it was last checked."""
-    exercises = _find(lesson, LESSONS)
+    added = own.beside_the_notebook().values()
+    exercises = [*(LESSONS.get(lesson, ()) if added else _find(lesson, LESSONS)), *added]
     rows = [f"| `{exercise.name}` | {_status(exercise)} |" for exercise in exercises]
     right = sum(_latest.get(exercise.name, True) is None for exercise in exercises)
     total = f"**{right} of {len(exercises)} right.** The written question is marked by a person."
@@ -48,9 +58,10 @@ def _status(exercise: Exercise) -> str:
     return "✗ not right yet" + (f": {failure.mistake.replace('-', ' ')}" if failure.mistake else "")
 
 
-def _find(name: str, known: dict[str, Any]) -> Any:
+def _find(name: str, known: dict[str, Any], advice: str = "") -> Any:
     if not isinstance(name, str):
         raise ValueError(f'The name comes first, in quotes, as in check("td0", td0), not {name!r}.')
     if name not in known:
-        raise ValueError(f"{name!r} is not known. Try {', '.join(difflib.get_close_matches(name, known) or known)}.")
+        close = difflib.get_close_matches(name, known) or known
+        raise ValueError(f"{name!r} is not known.{advice} Try {', '.join(close)}.")
     return known[name]
