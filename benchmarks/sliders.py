@@ -79,7 +79,7 @@ window.bench = {
     const slider = control.querySelector(".noUi-target").noUiSlider;
     const redraws = [];
     const watcher = new MutationObserver(() => redraws.push(performance.now()));
-    watcher.observe(widget.querySelector(".rl-picture"), { childList: true });
+    watcher.observe(widget.querySelector(".rl-picture"), { childList: true, subtree: true });
     let ended;
     for (let move = 1; move <= count; move++) {
       slider.set(this.stop(slider, move / count));

@@ -1,13 +1,15 @@
 """Tabular reinforcement learning: worlds, reference algorithms, checks and widgets."""
 
 import importlib
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from rlcourse import reference, worlds
-from rlcourse.exercises import CheckFailed, check, hand_trace, progress
 from rlcourse.experiments import learning_curves, sample_episodes
 from rlcourse.notebook import demo, figure
 from rlcourse.worlds import Step, from_gymnasium
+
+if TYPE_CHECKING:
+    from rlcourse.exercises import CheckFailed, check, hand_trace, progress
 
 __all__ = [
     "CheckFailed",
@@ -27,8 +29,10 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    """Drawing and widgets are slow to import, so they load on first use."""
+def __getattr__(name: str) -> Any:
+    """Drawing, widgets and checks are slow to import, so they load on first use."""
     if name in ("drawing", "widgets"):
         return importlib.import_module(f"{__name__}.{name}")
+    if name in __all__:
+        return getattr(importlib.import_module(f"{__name__}.exercises"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

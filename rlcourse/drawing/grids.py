@@ -1,6 +1,8 @@
 """A gridworld, with values as colours and greedy actions as arrows."""
 
+import functools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,13 +20,18 @@ ROOM_FOR_V, ROOM_FOR_Q = 38, 84  # the smallest cells in which numbers can be re
 DIRECTIONS = [(across, down) for down, across in MOVES]
 
 
-class Board:
+class Board(NamedTuple):
     """Where the cells of a world lie."""
 
-    def __init__(self, world: GridWorld, width: float, height: float) -> None:
-        self.world = world
-        self.rows, self.columns = world.shape
-        self.size = min((width - 4) / self.columns, (height - 4) / self.rows, LARGEST_CELL)
+    world: GridWorld
+    rows: int
+    columns: int
+    size: float
+
+    @classmethod
+    def fitting(cls, world: GridWorld, width: float, height: float) -> "Board":
+        rows, columns = world.shape
+        return cls(world, rows, columns, min((width - 4) / columns, (height - 4) / rows, LARGEST_CELL))
 
     def box(self, state: int) -> tuple[float, float, float, float]:
         row, column = divmod(state, self.columns)
@@ -71,7 +78,7 @@ def grid(
     table = action_values if values is None else values
     low, high = colour_range(scale, np.zeros(0) if table is None else table[world.live])
     key_height = 0 if table is None else KEY_HEIGHT
-    board = Board(world, width, height - key_height - TITLE_HEIGHT * bool(title))
+    board = Board.fitting(world, width, height - key_height - TITLE_HEIGHT * bool(title))
     size, full, live = board.size, max(-low, high), np.flatnonzero(world.live).tolist()
 
     under, over = "", ""
@@ -97,7 +104,7 @@ def grid(
         body += svg.rect(*board.box(chosen), fill="none", stroke=INK, stroke_width=3)
     if step is not None:
         body += _lit(board, step)
-    body += "".join(svg.clickable(*board.box(state), state) for state in range(board.rows * board.columns))
+    body += _targets(board)
 
     width, height = board.columns * size + 4, board.rows * size + 4 + key_height
     if table is not None:
@@ -121,6 +128,12 @@ def compass(q_values: ArrayLike, *, scale: float, title: str = "", size: float =
     return Picture(body, size, size, f"Action values: {', '.join(map(' '.join, named))}.").titled(title)
 
 
+@functools.lru_cache(maxsize=8)
+def _targets(board: Board) -> str:
+    return "".join(svg.clickable(*board.box(state), state) for state in range(board.rows * board.columns))
+
+
+@functools.lru_cache(maxsize=8)
 def _terrain(board: Board) -> str:
     """Walls, cliffs, exits, the start and the lines between cells."""
     size, body = board.size, ""
@@ -158,15 +171,16 @@ def _quarters(centre: svg.Point, size: float, values: NDArray, full: float) -> s
 
 
 def _quarter_numbers(centre: svg.Point, size: float, values: NDArray) -> str:
+    low, high = float(values.min()), float(values.max())
     return "".join(
         svg.text(
             centre[0] + 0.31 * size * dx,
             centre[1] + 0.36 * size * dy,
             svg.brief(value),
             size=min(size / 7.5, 17),
-            font_weight=700 if value == values.max() > values.min() else None,
+            font_weight=700 if value == high > low else None,
         )
-        for (dx, dy), value in zip(DIRECTIONS, values, strict=True)
+        for (dx, dy), value in zip(DIRECTIONS, values.tolist(), strict=True)
     )
 
 
@@ -174,18 +188,24 @@ def _greedy(board: Board, preferences: NDArray, at_rim: bool, short: bool) -> st
     """Arrows from the middle of each cell; only their heads if there are numbers to keep clear of."""
     best = np.isclose(preferences, preferences.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
     best &= (board.world.live & ~best.all(axis=1))[:, None]
-    neck, tip, barb = board.size * np.array(
-        (0.35, 0.47, 0.09) if at_rim else (0.05, 0.13, 0.05) if short else (0.17, 0.36, 0.11)
-    )
-    stem = 0 if short else 0.025 * board.size
-    outline = np.array([(0, stem), (neck, stem), (neck, barb), (tip, 0), (neck, -barb), (neck, -stem), (0, -stem)])
-    turned = [outline @ np.array([[dx, dy], [-dy, dx]]) for dx, dy in DIRECTIONS]
-    strides = [np.diff(points, axis=0, prepend=0).T for points in turned]
-    shapes = [f"m{svg.pairs(across, down, '%.2f,%.2f ')}z" for across, down in strides]
+    shapes = _arrow_shapes(board.size, at_rim, short)
     arrows = "".join(
         "M{:.1f},{:.1f}".format(*board.centre(state)) + shapes[action] for state, action in np.argwhere(best).tolist()
     )
     return svg.element("path", d=arrows, opacity=0.85)
+
+
+@functools.lru_cache(maxsize=8)
+def _arrow_shapes(size: float, at_rim: bool, short: bool) -> list[str]:
+    """A path for each action, relative to the middle of a cell."""
+    neck, tip, barb = size * np.array(
+        (0.35, 0.47, 0.09) if at_rim else (0.05, 0.13, 0.05) if short else (0.17, 0.36, 0.11)
+    )
+    stem = 0 if short else 0.025 * size
+    outline = np.array([(0, stem), (neck, stem), (neck, barb), (tip, 0), (neck, -barb), (neck, -stem), (0, -stem)])
+    turned = [outline @ np.array([[dx, dy], [-dy, dx]]) for dx, dy in DIRECTIONS]
+    strides = [np.diff(points, axis=0, prepend=0).T for points in turned]
+    return [f"m{svg.pairs(across, down, '%.2f,%.2f ')}z" for across, down in strides]
 
 
 def _glow(board: Board, state: int, trace: float) -> str:

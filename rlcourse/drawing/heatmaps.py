@@ -1,5 +1,6 @@
 """A table of numbers as colours."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -74,6 +75,7 @@ def wash(x: float, y: float, width: float, height: float, value: float, full: fl
     return f'<rect {place} fill="{colour}" opacity="{opacity:.3f}" shape-rendering="crispEdges"/>'
 
 
+@functools.lru_cache(maxsize=8)
 def colour_key(low: float, high: float, x: float, y: float) -> str:
     """The colours from low to high, centred on (x, y)."""
     values = np.linspace(low, high, 11)

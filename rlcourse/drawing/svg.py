@@ -1,5 +1,6 @@
 """SVG elements as strings. Keyword `stroke_width=2` becomes the attribute `stroke-width="2"`."""
 
+import functools
 import math
 import re
 from html import escape
@@ -25,12 +26,14 @@ HALO: dict[str, Any] = {
 
 def element(tag: str, content: str = "", /, **attributes: Attribute) -> str:
     """One element round `content`, which is SVG already. Attributes that are None are left out."""
-    written = "".join(
-        f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else format(value, ".5g")}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
-    return f"<{tag}{written}>{content}</{tag}>"
+    return f"<{tag}{''.join(map(_attribute, attributes, attributes.values()))}>{content}</{tag}>"
+
+
+@functools.lru_cache(maxsize=4096)  # a redraw repeats most of them
+def _attribute(name: str, value: Attribute) -> str:
+    if value is None:
+        return ""
+    return f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else format(value, ".5g")}"'
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", size: float = FONT_SIZE, **style: Attribute) -> str:
@@ -67,7 +70,7 @@ def number(value: float, decimals: int = 2) -> str:
     if abs(value) >= 1e5:
         written = f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("inf", "∞")
     else:
-        written = f"{round(value, decimals) + 0.0:.10g}"
+        written = f"{round(float(value), decimals) + 0.0:.10g}"
     return written.replace("-", "−")
 
 

@@ -32,6 +32,18 @@ function neighbour(targets, from, [dx, dy]) {
   return nearest < Infinity ? distances.indexOf(nearest) : from;
 }
 
+// Replace only what differs, since laying out text takes most of a redraw.
+function patch(shown, wanted) {
+  const [old, fresh] = [[...shown.childNodes], [...wanted.childNodes]];
+  const isSameGroup = (a, b) => ["svg", "g"].includes(a.nodeName) && a.cloneNode().isEqualNode(b.cloneNode());
+  fresh.forEach((node, i) => {
+    if (!old[i]) shown.append(node);
+    else if (isSameGroup(old[i], node)) patch(old[i], node);
+    else if (!old[i].isEqualNode(node)) old[i].replaceWith(node);
+  });
+  old.slice(fresh.length).forEach((node) => node.remove());
+}
+
 function render({ model, el }) {
   const picture = el.appendChild(document.createElement("div"));
   const note = el.appendChild(document.createElement("div"));
@@ -59,7 +71,9 @@ function render({ model, el }) {
     model.send(event);
   };
   const showPicture = () => {
-    picture.innerHTML = model.get("svg");
+    const wanted = document.createElement("template");
+    wanted.innerHTML = model.get("svg");
+    patch(picture, wanted.content);
     if (clicks) showCursor();
   };
   const showNote = () => {

@@ -10,6 +10,7 @@ from rlcourse.worlds.outcomes import Records
 
 ALMOST_ONE = 1 - 1e-10  # stands in for γ = 1 while comparing policies that may never end
 ROUNDING = 1e-13  # relative differences below this are noise
+MOST_DENSE = 90  # states: up to here, building a sparse matrix takes longer than solving a dense one
 
 
 class Diverges(ValueError):
@@ -32,8 +33,6 @@ def action_values(model: Model, V: Floats, gamma: float) -> Floats:
 
 
 def values(model: Model, policy: Floats, gamma: float) -> Floats:
-    from scipy import sparse  # slow to import
-
     n = model.n_states
     chances = policy.ravel()[model.pairs] * model.outcomes["probability"]
     states, next_states = model.pairs // model.n_actions, model.outcomes["next_state"]
@@ -44,6 +43,11 @@ def values(model: Model, policy: Floats, gamma: float) -> Floats:
             state = np.flatnonzero(trapped & (rewards != 0))[0]
             raise Diverges(f"With gamma = 1 the values diverge: from state {state}, rewards never stop.")
         chances = np.where(trapped[states], 0.0, chances)
+    if n <= MOST_DENSE:
+        P = np.bincount(states * n + next_states, chances, n * n).reshape(n, n)
+        return np.linalg.solve(np.eye(n) - gamma * P, rewards) + 0.0
+    from scipy import sparse  # slow to import
+
     P = sparse.csc_array((chances, (states, next_states)), shape=(n, n))
     return sparse.linalg.spsolve(sparse.eye_array(n, format="csc") - gamma * P, rewards) + 0.0
 

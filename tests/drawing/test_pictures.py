@@ -91,7 +91,7 @@ def test_arrows_mark_every_best_action_unless_all_tie():
 
 
 def test_a_fall_is_drawn_into_the_cliff_not_back_to_the_start():
-    assert Board(worlds.cliff(), 600, 200).landing(Step(26, 2, -100, 36, False)) == 38
+    assert Board.fitting(worlds.cliff(), 600, 200).landing(Step(26, 2, -100, 36, False)) == 38
 
 
 def test_every_backup_diagram_is_titled():

@@ -2,15 +2,11 @@
 
 import ast
 import copy
-from pathlib import Path
 
-import nbformat
 import numpy as np
 
 from rlcourse import Step, reference
-from rlcourse.exercises import LESSONS
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 OPERATORS = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -30,12 +26,6 @@ OPERATORS = {
 }
 TWINS = [("state", "next_state"), ("action", "next_action"), ("max", "min"), ("argmax", "argmin"), ("sum", "mean")]
 SWAPS = dict(TWINS + [pair[::-1] for pair in TWINS]) | {"alpha": "gamma", "lam": "gamma", "terminated": "truncated"}
-
-
-def model_answer(name):
-    (lesson,) = (lesson for lesson, exercises in LESSONS.items() if name in [each.name for each in exercises])
-    cells = nbformat.read(NOTEBOOKS / f"{lesson}.ipynb", as_version=4).cells
-    return next(cell.source for cell in cells if cell.id == name)
 
 
 def defined(source, name):

@@ -4,7 +4,8 @@ import pytest
 
 from tests.bank import MODULES
 from tests.exercises.judging import CODING, verdict
-from tests.exercises.mutants import defined, model_answer, mutants
+from tests.exercises.mutants import defined, mutants
+from tests.model_answers import model_answer
 
 
 @pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.name)

@@ -186,5 +186,5 @@ def test_the_reference_stands_in_for_an_agent_that_is_not_right(monkeypatch):
 
     assert whose(agent(best_next)) == "your q_learning"
     assert "ZeroDivisionError" in whose(fussy)
-    monkeypatch.setattr(guard.guarded, "__defaults__", (0.05,))
+    monkeypatch.setattr(guard, "SECONDS", 0.05)
     assert whose(looping) == whose(None) == "the reference, until your q_learning passes its check"

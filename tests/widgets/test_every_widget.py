@@ -1,19 +1,18 @@
 """What holds for every widget in `widgets.__all__`."""
 
 import inspect
-import json
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import ipywidgets
 import pytest
 
+from autograder.catalog import NOTEBOOKS
 from rlcourse import widgets
 from rlcourse.widgets.controls import ARROW_KEYS, Arrows, Clicks, Rewind
 from rlcourse.widgets.screen import Note
+from tests.model_answers import solved_up_to
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 TALLEST = 480  # with the controls and a note, this fills a 1280×720 screen
 
 every_widget = pytest.mark.parametrize("name", widgets.__all__)
@@ -131,26 +130,14 @@ def test_an_unattempted_function_is_met_calmly(name, exercise):
 
 @every_argument
 def test_a_students_error_shows_inside(name, exercise):
-    found = notes(name, exercise, model_answer(exercise).replace("### BEGIN SOLUTION", "1 / int('0')"))
+    found = notes(name, exercise, solved_up_to(exercise).replace("### BEGIN SOLUTION", "1 / int('0')"))
     assert any(note.tone == "error" and "ZeroDivisionError" in note.text for note in found)
 
 
 @every_argument
 def test_the_model_answer_is_never_said_to_differ(name, exercise):
-    found = notes(name, exercise, model_answer(exercise))
+    found = notes(name, exercise, solved_up_to(exercise))
     assert all(note.tone in ("agrees", "plain") and f"our {exercise}" in note.text for note in found), found
-
-
-def model_answer(exercise):
-    """The lesson's first cell, and its answer cells up to this exercise's."""
-    for path in NOTEBOOKS.glob("*.ipynb"):
-        cells = [cell for cell in json.loads(path.read_text("utf-8"))["cells"] if cell["cell_type"] == "code"]
-        sources = ["".join(cell["source"]) for cell in cells]
-        answers = [source for source in sources if source.startswith("def ") and "BEGIN SOLUTION" in source]
-        for index, answer in enumerate(answers):
-            if answer.startswith(f"def {exercise}("):
-                return "\n".join([sources[0], *answers[: index + 1]])
-    raise LookupError(f"No lesson has an exercise {exercise}.")
 
 
 @every_widget
