@@ -6,10 +6,8 @@ from typing import Any
 from rlcourse.exercises import own
 from rlcourse.exercises.by_hand import Given, HandTrace
 from rlcourse.exercises.catalogue import EXERCISES, LESSONS
-from rlcourse.exercises.exercise import Exercise
+from rlcourse.exercises.exercise import PUBLIC_SEED, Exercise
 from rlcourse.exercises.verdicts import CheckFailed, Failure
-
-PUBLIC_SEED = 0
 
 _latest: dict[str, Failure | None] = {}  # the verdicts of this kernel
 

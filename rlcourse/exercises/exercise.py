@@ -7,6 +7,8 @@ from rlcourse.exercises.verdicts import Failure
 
 Observation = Any  # JSON data
 
+PUBLIC_SEED = 0  # of the visible checks
+
 
 class Exercise(ABC):
     name: str
