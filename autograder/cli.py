@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from autograder import CourseError
+from autograder import CourseError, skip_unused_grammar
 from autograder.sandbox.processes import SECONDS_A_STEP, Sandbox
 
 app = typer.Typer(
@@ -80,21 +80,37 @@ def release(lessons: Lessons = None) -> None:
 def grade(
     lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
     force: Annotated[bool, typer.Option("--force", help="Also grade what has not changed.")] = False,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Hand-ins at a time. Default: one a core.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Hand-ins at a time. Default: one a core, or two a worker's thread.")
+    ] = None,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for one cell or check.")] = SECONDS_A_STEP,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Let student code reach your files and the network.")
     ] = False,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Grade on a Dask cluster. Start `dask scheduler`, run `dask worker ADDRESS` on each machine, "
+            "and give that address, such as tcp://host:8786.",
+        ),
+    ] = None,
 ) -> None:
     """Grade the hand-ins in submitted/ that have changed, and write everyone's feedback."""
-    with Sandbox(not unconfined, timeout) as sandbox:  # first, so that it starts while nbgrader loads
+    if scheduler is not None:
+        if unconfined:
+            raise CourseError("A cluster always confines student code, to protect its scheduler. Drop --unconfined.")
+        from autograder.grading.cluster import Cluster
+
+    place = Sandbox(not unconfined, timeout) if scheduler is None else Cluster(scheduler, timeout)
+    with place:  # first, so that a sandbox starts while nbgrader loads
         from autograder.course import Course
         from autograder.grading import batch, terminal
 
         gc.freeze()  # or every full collection walks all that those have loaded
         course = Course(Path.cwd())
         (name,) = course.lessons([lesson])
-        summary = batch.grade(course, name, sandbox, jobs, force, terminal.progress_bar)
+        summary = batch.grade(course, name, place, jobs, force, terminal.progress_bar)
     print(terminal.describe(name, summary))
     raise typer.Exit(1 if summary.faults else 0)
 
@@ -116,9 +132,27 @@ def export(
     print(f"Wrote {out}")
 
 
+@app.command(rich_help_panel="Instructors")
+def gradescope(lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")]) -> None:
+    """Write gradescope/LESSON.zip. Upload it under Configure Autograder in a Gradescope programming assignment."""
+    from autograder.course import Course
+    from autograder.gradescope import build
+
+    course = Course(Path.cwd())
+    (name,) = course.lessons([lesson])
+    print(build(course, name))
+
+
+@app.command(hidden=True)
+def in_gradescope(root: Path, setup: bool = False) -> None:
+    """For the scripts in the zip that `rlcourse gradescope` writes."""
+    from autograder.gradescope import grade_submission, try_model_answers
+
+    (try_model_answers if setup else grade_submission)(root)
+
+
 def main() -> None:
-    # jsonschema would spend a second building this optional grammar, for formats that no notebook uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    skip_unused_grammar()
     try:
         app()
     except (CourseError, OSError) as error:

@@ -1,5 +1,6 @@
-"""Grade a class: every hand-in that has changed, on all cores."""
+"""Grade a class: every hand-in that has changed, on all cores or on a cluster."""
 
+import functools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from autograder import CourseError
 from autograder.course import Course
 from autograder.files import write_atomically
+from autograder.grading.cluster import Cluster
 from autograder.grading.feedback import publish
 from autograder.grading.grader import Grader, Result
 from autograder.grading.handin import Unreadable, copy_receipts, digest_of, read_cells, read_folder
@@ -19,6 +21,8 @@ from autograder.grading.records import Entry, Ledger, Record
 from autograder.grading.standing import Status
 from autograder.release import register
 from autograder.sandbox.processes import Sandbox
+
+Grade = Callable[[dict[str, bytes]], Result]
 
 
 @dataclass
@@ -35,15 +39,20 @@ class Summary:
 def grade(
     course: Course,
     name: str,
-    sandbox: Sandbox,
+    place: Sandbox | Cluster,
     jobs: int | None = None,
     force: bool = False,
     track: Callable[[list[str]], Iterable[str]] = iter,
 ) -> Summary:
     """Grade what has changed, then bring all feedback up to date. `track` may show progress."""
     lesson = Lesson(course, name)
-    sandbox.prepare(name, lesson.seed, lesson.imports(), course.root)
-    digest = lesson.digest(sandbox.seconds, sandbox.confined)
+    digest = lesson.digest(place.seconds, place.confined)
+    make_grader: Callable[[], Grade]
+    if isinstance(place, Cluster):
+        make_grader, jobs = functools.partial(place.grader, lesson, digest), jobs or place.room
+    else:
+        place.prepare(name, lesson.seed, lesson.imports(), course.root)
+        make_grader, jobs = functools.partial(Grader, lesson, place, digest), jobs or _cores()
     students = course.students(name)
     summary = Summary()
     with course.gradebook() as gradebook:
@@ -70,7 +79,7 @@ def grade(
                 else:
                     yield student, files
 
-        for student, result in _in_parallel(changed(), lambda: Grader(lesson, sandbox, digest), jobs or _cores()):
+        for student, result in _in_parallel(changed(), make_grader, jobs):
             _save(course, lesson, ledger, student, result, summary)
         for standing in publish(course, lesson, ledger):
             summary.statuses[standing.status] += 1
@@ -80,7 +89,7 @@ def grade(
 
 
 def _in_parallel(
-    hand_ins: Iterable[tuple[str, dict[str, bytes]]], make_grader: Callable[[], Grader], jobs: int
+    hand_ins: Iterable[tuple[str, dict[str, bytes]]], make_grader: Callable[[], Grade], jobs: int
 ) -> Iterator[tuple[str, Result]]:
     """Results as they come. Only a few hand-ins are in memory at a time."""
     running: dict[Future[Result], str] = {}

@@ -19,12 +19,18 @@ class Result(NamedTuple):
     notebook: bytes | None = None  # for formgrader
 
 
+def fault(lesson: Lesson, files: Mapping[str, bytes], cause: str) -> Result:
+    """No score, and no digest of the grader, so that the next run tries again."""
+    doubt = f"grading failed, through no fault of the student's ({cause})"
+    return Result(Record(digest_of(files), "", {name: Mark(None, doubt=doubt) for name in lesson.graded}))
+
+
 class Grader:
     """It first grades the lesson's own answers: a test that gives them nothing is at fault itself."""
 
     def __init__(self, lesson: Lesson, sandbox: Sandbox, digest: str) -> None:
         self.lesson, self.sandbox, self.digest = lesson, sandbox, digest
-        model = rebuild(lesson, read_cells(lesson.source.name, lesson.source.read_bytes()), "")
+        model = rebuild(lesson, read_cells(lesson.name, lesson.model), "")
         try:
             marks = mark_work(lesson, model, {}, sandbox)
         except (RuntimeError, OSError) as error:
@@ -42,8 +48,7 @@ class Grader:
         except Unreadable as cause:
             return Result(replace(record, unreadable=str(cause)))
         except Exception as error:
-            doubt = f"grading failed, through no fault of the student's ({error!r:.200})"
-            return Result(Record(record.hand_in, "", {name: Mark(None, doubt=doubt) for name in self.lesson.graded}))
+            return fault(self.lesson, files, f"{error!r:.200}")
 
     def _grade(self, files: Mapping[str, bytes], record: Record) -> Result:
         work = choose_work(self.lesson, files)

@@ -2,8 +2,10 @@
 
 Both only allow, and need no privileges. Only Landlock's first version is used, so that every supported
 kernel runs the same rules; seccomp covers what later versions added (sockets, signals, truncation).
+In a container that runs as root and may offer neither, the process also becomes an unprivileged user.
 """
 
+import contextlib
 import ctypes
 import errno
 import os
@@ -13,6 +15,7 @@ import struct
 import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 # Landlock's system calls have these numbers on every architecture.
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
@@ -51,40 +54,65 @@ def obstacle() -> str | None:
 
 
 class Confinement:
-    """Prepared once in the fork server, and applied by each child to itself."""
+    """Prepared once in the fork server, and applied by each child to itself.
 
-    def __init__(self, private: Collection[Path]) -> None:
-        import fcntl
+    With a `user`, the child becomes that user, and does without Landlock or seccomp if the kernel refuses them.
+    """
 
-        import pyseccomp as seccomp
-
-        self.readable = list(_readable(private))
-        self.filter = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-        allow, arg = self.filter.add_rule, seccomp.Arg
-        for call in SYSTEM_CALLS.split():
-            allow(seccomp.ALLOW, call)
-        for call, flags in (("open", 1), ("openat", 2)):  # O_TRUNC only together with writing
-            for bit, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
-                allow(seccomp.ALLOW, call, arg(flags, seccomp.MASKED_EQ, bit, value))
-        for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
-            allow(seccomp.ALLOW, "fcntl", arg(1, seccomp.EQ, command))
-        allow(seccomp.ALLOW, "clone", arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
-        allow(seccomp.ALLOW, "prlimit64", arg(2, seccomp.EQ, 0))  # reads a limit, and sets none
-        allow(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that threads fall back on clone
-        allow(seccomp.ERRNO(errno.ENOTTY), "ioctl")
+    def __init__(self, private: Collection[Path], user: int | None = None) -> None:
+        self.readable, self.filter, self.user = list(_readable(private)), _system_call_filter(), user
 
     def apply(self, scratch: Path) -> None:
         """From here on this process reads only libraries, writes only in `scratch`, and dies with its parent."""
+        tolerated = () if self.user is None else (OSError,)
+        _libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        with contextlib.suppress(*tolerated):
+            self._limit_files(scratch)
+        if self.user is not None:
+            _become(self.user, scratch)
+        _libc("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user would clear it
+        with contextlib.suppress(*tolerated):
+            self.filter.load()
+
+    def _limit_files(self, scratch: Path) -> None:
         ruleset = _libc("syscall", CREATE_RULESET, struct.pack("=Q", EVERY_RIGHT), 8, 0)
         for path, rights in [*self.readable, (scratch, SCRATCH_RIGHTS), (Path(os.devnull), READ_FILE | WRITE_FILE)]:
             handle = os.open(path, os.O_PATH)
             _libc("syscall", ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
             os.close(handle)
-        _libc("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        _libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         _libc("syscall", RESTRICT_SELF, ruleset, 0)
         os.close(ruleset)
-        self.filter.load()
+
+
+def _become(user: int, scratch: Path) -> None:
+    """Give up root for good. A session of its own lets the grader end whatever this process starts."""
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, user, user)
+    os.setsid()
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
+def _system_call_filter() -> Any:
+    import fcntl
+
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    allow, arg = rules.add_rule, seccomp.Arg
+    for call in SYSTEM_CALLS.split():
+        allow(seccomp.ALLOW, call)
+    for call, flags in (("open", 1), ("openat", 2)):  # O_TRUNC only together with writing
+        for bit, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+            allow(seccomp.ALLOW, call, arg(flags, seccomp.MASKED_EQ, bit, value))
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow(seccomp.ALLOW, "fcntl", arg(1, seccomp.EQ, command))
+    allow(seccomp.ALLOW, "clone", arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    allow(seccomp.ALLOW, "prlimit64", arg(2, seccomp.EQ, 0))  # reads a limit, and sets none
+    allow(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that threads fall back on clone
+    allow(seccomp.ERRNO(errno.ENOTTY), "ioctl")
+    return rules
 
 
 def _readable(private: Collection[Path]) -> Iterator[tuple[Path, int]]:

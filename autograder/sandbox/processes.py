@@ -34,17 +34,22 @@ ENVIRONMENT = {
 
 
 class Sandbox:
-    """A source of fresh processes for one lesson: forked and confined, or else spawned and unconfined."""
+    """A source of fresh processes for one lesson: forked and confined, or else spawned and unconfined.
 
-    def __init__(self, confined: bool = True, seconds: float = SECONDS_A_STEP) -> None:
-        if confined and (reason := obstacle()):
+    Root may name an unprivileged `user` to run them as. Then file modes confine them where the kernel cannot.
+    """
+
+    def __init__(self, confined: bool = True, seconds: float = SECONDS_A_STEP, user: int | None = None) -> None:
+        if confined and user is None and (reason := obstacle()):
             raise CourseError(
                 f"This machine cannot confine student code: {reason}. Grade on Linux 5.13 or later with "
                 "libseccomp; a virtual machine will do. Or pass --unconfined, and accept that hand-ins "
                 "can then read and change your files and use the network."
             )
-        self.confined, self.seconds = confined, seconds
+        self.confined, self.seconds, self._user = confined, seconds, user
         self._root = Path(tempfile.mkdtemp(prefix="rlcourse-"))
+        if user is not None:
+            self._root.chmod(0o711)
         self._lock = threading.Lock()
         self._sessions: set[Session] = set()
         self._closed = False
@@ -53,12 +58,13 @@ class Sandbox:
             with theirs:
                 self._server = self._python("fork", stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
 
-    def prepare(self, lesson: str, seed: int, imports: str, course: Path) -> None:
-        """Say which lesson is to be graded. Call it once, before the first session."""
+    def prepare(self, lesson: str, seed: int, imports: str, *private: Path) -> None:
+        """Say which lesson is to be graded, and which folders to hide. Call it once, before the first session."""
         self._lesson = {"lesson": lesson, "seed": seed}
         if self.confined:
-            private = [str(path) for path in (course, NOTEBOOKS, Path.home(), self._root)]
-            self._control.sendall(json_line({**self._lesson, "imports": imports, "private": private}))
+            hidden = [str(path) for path in (*private, NOTEBOOKS, Path.home(), self._root)]
+            setup = {**self._lesson, "imports": imports, "private": hidden, "user": self._user}
+            self._control.sendall(json_line(setup))
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -93,7 +99,8 @@ class Sandbox:
             requests.flush()
             if not (greeting := replies.readline()):
                 raise RuntimeError("The process for student code did not start")
-            session = Session(json.loads(greeting)["pid"], requests, replies, scratch, self.seconds, self.confined)
+            is_alone = self.confined and self._user is None  # else it may be able to start processes
+            session = Session(json.loads(greeting)["pid"], requests, replies, scratch, self.seconds, is_alone)
             self._sessions.add(session)
             cleanup.callback(self._sessions.discard, session)
             cleanup.callback(session.kill)
