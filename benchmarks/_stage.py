@@ -13,7 +13,7 @@ from rlcourse import drawing, reference, widgets, worlds
 from rlcourse.widgets import action_values, controls, planning
 from rlcourse.widgets.frame import Frame
 from rlcourse.worlds.grids import MOVES
-from tests.widgets.test_every_widget import model_answer
+from tests.model_answers import solved_up_to
 
 REDRAWS = itertools.count()
 
@@ -35,7 +35,7 @@ def stamped(frame):
 def solved(widget):
     answers = {}
     for exercise in inspect.signature(widget).parameters:
-        exec(model_answer(exercise), namespace := {"__name__": "__main__"})
+        exec(solved_up_to(exercise), namespace := {"__name__": "__main__"})
         answers[exercise] = namespace[exercise]
     return widget(**answers)
 

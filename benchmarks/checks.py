@@ -10,7 +10,8 @@ from rlcourse.exercises import LESSONS
 from rlcourse.exercises.coding import ADVICE
 from tests.bank import MODULES, RIGHT, WRONG
 from tests.exercises.judging import CODING
-from tests.exercises.mutants import defined, model_answer, mutants
+from tests.exercises.mutants import defined, mutants
+from tests.model_answers import model_answer
 
 
 def cpu(work, *arguments):

@@ -83,7 +83,7 @@ class Coding(Exercise):
         return attempts
 
     def _outcomes(self, answer: Function, seed: int) -> list[Outcome]:
-        outcomes = []
+        outcomes: list[Outcome] = []
         for case in self.cases(seed):
             work = functools.partial(self._keep, answer, _fresh(case))
             outcomes.append(guard.guarded(self.name, answer, work, may_doze=bool(outcomes)))
