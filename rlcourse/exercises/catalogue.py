@@ -1,6 +1,17 @@
 """Every exercise of the course, by lesson and by name."""
 
-from rlcourse.exercises import action_values, averages, models, monte_carlo, planning, td, traces
+from rlcourse.exercises import (
+    action_values,
+    averages,
+    dyna,
+    features,
+    models,
+    monte_carlo,
+    off_policy,
+    planning,
+    td,
+    traces,
+)
 from rlcourse.exercises.exercise import Exercise
 from rlcourse.exercises.own import by_key
 
@@ -12,6 +23,9 @@ LESSONS: dict[str, tuple[Exercise, ...]] = {
     "04_td": td.EXERCISES,
     "05_td_lambda": traces.EXERCISES,
     "06_q_learning": action_values.EXERCISES,
+    "08_dyna": dyna.EXERCISES,
+    "09_off_policy": off_policy.EXERCISES,
+    "10_features": features.EXERCISES,
 }
 
 
