@@ -106,8 +106,8 @@ def mc_against_td(td0: Function | None = None) -> Frame:
             height=350,
         )
         all_runs = chart(
-            *_mean_and_spread(_errors(reference.td0, td_alpha, seed), "TD(0)", BLUE),
-            *_mean_and_spread(_errors(reference.constant_alpha_mc, mc_alpha, seed), "Monte Carlo", ORANGE),
+            *mean_and_spread(_errors(reference.td0, td_alpha, seed), "TD(0)", BLUE),
+            *mean_and_spread(_errors(reference.constant_alpha_mc, mc_alpha, seed), "Monte Carlo", ORANGE),
             *_same_runs(curves),
             x=Axis("episode", 0, EPISODES),
             y=Axis("RMS error over the states", 0, 0.3),
@@ -144,7 +144,7 @@ def _runs(seed: int) -> list[list[Episode]]:
     return [seen[first : first + EPISODES] for first in range(0, len(seen), EPISODES)]
 
 
-def _mean_and_spread(runs: Floats, label: str, colour: str) -> tuple[Band, Line]:
+def mean_and_spread(runs: Floats, label: str, colour: str) -> tuple[Band, Line]:
     mean = runs.mean(axis=0)
     return Band(mean, spread=runs.std(axis=0), colour=colour), Line(mean, label=label, colour=colour)
 
