@@ -3,6 +3,7 @@
 from rlcourse.exercises import (
     action_values,
     averages,
+    control,
     dyna,
     features,
     models,
@@ -23,6 +24,7 @@ LESSONS: dict[str, tuple[Exercise, ...]] = {
     "04_td": td.EXERCISES,
     "05_td_lambda": traces.EXERCISES,
     "06_q_learning": action_values.EXERCISES,
+    "07_control": control.EXERCISES,
     "08_dyna": dyna.EXERCISES,
     "09_off_policy": off_policy.EXERCISES,
     "10_features": features.EXERCISES,

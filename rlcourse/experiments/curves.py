@@ -67,7 +67,7 @@ def learning_curves(
             raise ValueError("behaviour and scored are for prediction: a control algorithm acts for itself.")
         settings = _settings(signature[2:-1], parameters)
         return _control(algorithm, world, shape, tuple(settings.values()), world_rng, agent_rng)[0]
-    if names[:2] not in (["episodes", "V"], ["episodes", "n_states"]):
+    if names[:2] not in (["episodes", "V"], ["episodes", "n_states"]) or "n_actions" in names:
         raise ValueError(
             "learning_curves needs an algorithm that takes (env, n_episodes, ..., rng), (episodes, V, ...) "
             f"or (episodes, n_states, ...), not ({', '.join(names)})."

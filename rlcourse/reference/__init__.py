@@ -6,6 +6,7 @@ Each lesson's module holds them bare, as in a textbook. Here they get their argu
 from rlcourse.reference import (
     action_values,
     averages,
+    control,
     dyna,
     features,
     models,
@@ -62,6 +63,18 @@ q_learning_update = checked(action_values.q_learning_update, updates="Q")
 epsilon_greedy = checked(action_values.epsilon_greedy)
 q_learning = checked(action_values.q_learning)
 sarsa = checked(action_values.sarsa)
+
+# 07_control
+first_visit_q = checked(control.first_visit_q, finished=True)
+mc_control = checked(control.mc_control)
+expected_sarsa_update = checked(control.expected_sarsa_update, updates="Q")
+expected_sarsa = checked(control.expected_sarsa)
+double_q_update = checked(control.double_q_update, updates="Q1 Q2")
+gambler = checked(control.gambler)
+sarsa_lambda_replay = checked(control.sarsa_lambda_replay, finished=True)
+sarsa_lambda = checked(control.sarsa_lambda)
+softmax = checked(control.softmax)
+bandit_agent = checked(control.bandit_agent)
 
 # 08_dyna
 dyna_q_update = checked(dyna.dyna_q_update, updates="Q")

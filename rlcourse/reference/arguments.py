@@ -101,9 +101,9 @@ def _step(name: str, value: Any, arguments: Arguments) -> Step:
         state, action, reward, next_state, terminated = value
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a Step{Step._fields}, not {value!r}.".replace("'", "")) from None
-    table = arguments.get("V", arguments.get("Q", arguments.get("behaviour", arguments.get("features"))))
+    table = next((arguments[key] for key in ("V", "Q", "Q1", "behaviour", "features") if key in arguments), None)
     n_states = arguments["n_states"] if table is None else len(table)
-    n_actions = arguments["Q"].shape[1] if "Q" in arguments else arguments.get("n_actions")
+    n_actions = next((arguments[key].shape[1] for key in ("Q", "Q1") if key in arguments), arguments.get("n_actions"))
     if "features" in arguments and arguments["features"].ndim == 3:
         n_actions = arguments["features"].shape[1]
     if "behaviour" in arguments:
@@ -131,6 +131,22 @@ def _not_negative(name: str, value: Any) -> float:
     return float(value)
 
 
+def _positive(name: str, value: Any) -> float:
+    if validation.number(name, value) <= 0:
+        raise ValueError(f"{name} must be above 0, not {value}.")
+    return float(value)
+
+
+def _flag(name: str, value: Any) -> bool:
+    if np.ndim(value) or value not in (False, True):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def _second_table(name: str, value: Any, arguments: Arguments) -> validation.Floats:
+    return validation.shaped(name, validation.table(name, value, "state", "action"), arguments["Q1"].shape)
+
+
 def _for_each_pair(name: str, value: Any, arguments: Arguments) -> validation.Floats:
     table = validation.shaped(name, validation.table(name, value, "state", "action"), arguments["Q"].shape)
     _not_negative(f"Every entry of {name}", table.min())
@@ -153,6 +169,9 @@ def _model(name: str, model: Any, arguments: Arguments) -> Any:
             raise ValueError(f"{name}[{pair}] must be a Step with that state and action, not {step!r}.")
         if not (step.state in states and step.action in actions and step.next_state in states):
             _step(f"{name}[{pair}]", step, arguments)
+    for state, action in np.argwhere(arguments["priority"]).tolist() if "n_planning" in arguments else []:
+        if (state, action) not in model:
+            raise ValueError(f"priority[{state}, {action}] is above 0, but that pair is not in the model.")
     return model
 
 
@@ -168,7 +187,7 @@ def _each(rule: Callable[[str, Any, Arguments], Any]) -> Callable[[str, Any, Arg
 def _require_finished(episodes: list[list[Step]]) -> None:
     for i, episode in enumerate(episodes):
         if episode and not episode[-1].terminated:
-            raise ValueError(f"episodes[{i}] was cut off, and Monte Carlo needs finished episodes.")
+            raise ValueError(f"episodes[{i}] was cut off, and this method needs finished episodes.")
 
 
 def _write_back(name: str, updated: validation.Floats, original: Any) -> None:
@@ -190,6 +209,12 @@ RULES: dict[str, Callable[[str, Any, Arguments], Any]] = {
     "q_values": _alone(validation.table, "action"),
     "V": _alone(_own_copy, "state"),
     "Q": _alone(validation.table, "state", "action"),
+    "Q1": _alone(validation.table, "state", "action"),
+    "Q2": _second_table,
+    **dict.fromkeys(["heads", "double"], _alone(_flag)),
+    "optimism": _alone(validation.number),
+    **dict.fromkeys(["softness", "bonus"], _alone(_not_negative)),
+    "temperature": _alone(_positive),
     "T": _alone(_transition_table),
     "R": _reward_table,
     "policy": _policy,

@@ -2,6 +2,7 @@
 
 from rlcourse.widgets.action_values import cliff_race, drive_agent, edit_world, q_steps
 from rlcourse.widgets.averages import ema_weights, schedules, two_emas
+from rlcourse.widgets.control import bandit_race, casino_bias, next_action_noise, softmax_chances, windy_trips
 from rlcourse.widgets.dyna import changing_maze, dyna_steps, sweeping_steps
 from rlcourse.widgets.features import new_field, runaway_weight, shared_values
 from rlcourse.widgets.models import counted_model, new_goal, starved_model
@@ -43,6 +44,12 @@ __all__ = [
     "edit_world",
     "q_steps",
     "cliff_race",
+    # 07_control
+    "next_action_noise",
+    "casino_bias",
+    "windy_trips",
+    "softmax_chances",
+    "bandit_race",
     # 08_dyna
     "dyna_steps",
     "changing_maze",

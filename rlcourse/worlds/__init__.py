@@ -5,10 +5,10 @@ from rlcourse.worlds.blackjack import Blackjack, blackjack
 from rlcourse.worlds.bridge import from_gymnasium
 from rlcourse.worlds.chains import corridor, random_walk
 from rlcourse.worlds.exact import Diverges
+from rlcourse.worlds.featured import field, line_features, long_walk
 from rlcourse.worlds.forest import Forest, forest
 from rlcourse.worlds.grids import GridWorld, cliff, four_by_three, gridworld
 from rlcourse.worlds.hallway import hallway
-from rlcourse.worlds.long_walk import line_features, long_walk
 from rlcourse.worlds.loop import one_state_loop
 from rlcourse.worlds.mazes import dyna_maze, gap_maze
 from rlcourse.worlds.planning_grids import ledge, two_corners
@@ -32,6 +32,7 @@ __all__ = [
     "cliff",
     "corridor",
     "dyna_maze",
+    "field",
     "forest",
     "four_by_three",
     "from_gymnasium",

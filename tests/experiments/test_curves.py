@@ -7,6 +7,8 @@ import pytest
 from rlcourse import learning_curves, reference, sample_episodes, worlds
 
 SETTINGS = {"alpha": 0.3, "gamma": 0.9, "lam": 0.7, "epsilon": 0.2, "n": 3}
+SETTINGS |= {"double": True, "optimism": 1, "softness": 0.5, "bonus": 1}
+NO_CURVES = "batch_td", "plan_from_experience", "first_visit_q", "sarsa_lambda_replay", "ordinary_q_mc"
 
 
 def takes(function):
@@ -17,7 +19,7 @@ ALGORITHMS = [
     function
     for name, function in vars(reference).items()
     if hasattr(function, "__wrapped__")
-    and name not in ("batch_td", "plan_from_experience", "ordinary_q_mc")  # these do not learn episode by episode
+    and name not in NO_CURVES
     and (takes(function)[0] == "episodes" or (takes(function)[0] == "env" and "alpha" in takes(function)))
 ]
 
