@@ -11,6 +11,7 @@ import pytest
 from autograder import CourseError, hidden
 from autograder.grading.lesson import Lesson
 from autograder.release import release
+from autograder.report.given import Given
 from rlcourse import CheckFailed, check, progress
 from rlcourse.exercises import own
 from tests.autograder.hand_ins import (
@@ -79,13 +80,15 @@ def test_the_guides_example_from_release_to_grades(course, tmp_path, monkeypatch
     assert points() == {"right": 5, "wrong": 0, "imports": 0}
     assert "errors not discounted" in feedback(course, "wrong")
 
-    before = Lesson(course, PRACTICE).digest()
+    lesson = Lesson(course, PRACTICE)
+    given, before = Given(lesson), lesson.digest()
+    assert given.pasted({"a": FILE}) and given.pasted({"a": f"%run {own.FILE}"}) and not given.pasted({"a": MODEL})
     (course.folder("source", PRACTICE) / own.FILE).write_text(lenient)
     assert Lesson(course, PRACTICE).digest() != before
 
 
 FLAWS = {
-    "line 5. It cannot be loaded: SyntaxError": ("V, gamma):\n    total", "V, gamma)\n    total"),
+    "line 5. It cannot be loaded: SyntaxError": ("errors(episode, V, gamma):", "errors(episode, V, gamma)"),
     "line 1. It cannot be loaded: ModuleNotFoundError.*stand alone": ("from rlcourse import", "from mine import"),
     "must set EXERCISES": ("EXERCISES =", "exercises ="),
     "called td0 already": ("summed_errors", "td0"),
@@ -96,7 +99,7 @@ FLAWS = {
     ),
     "none would be hidden": ("    def case(", "    import numpy\n    rng = numpy.random.default_rng(0)\n    def case("),
     "case 1 gives None": ("return total", "return None"),
-    "line 8. In the function summed_errors: ZeroDivisionError": ("gamma**t * ref", "1 / t * ref"),
+    "line 9. In the function summed_errors: ZeroDivisionError": ("gamma**t * ref", "1 / t * ref"),
     "still running": ("    return total", "    while True:\n        total += 1"),
     "'gamma.t' does not occur": ('Edit("gamma**t * ", "")', 'Edit("gamma^t", "1")'),
     "'bootstraps-after-end'.*passes every case": (", True)", ", False)"),

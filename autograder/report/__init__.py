@@ -1,0 +1,1 @@
+"""One page for the lecturer: what to reteach, how the class did, and what needs a person."""
