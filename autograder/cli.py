@@ -56,12 +56,21 @@ def lecture(
 
 
 @app.command(rich_help_panel="Instructors")
-def init(folder: Annotated[Path, typer.Argument(help="The course's folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(help="The course's folder.")],
+    roster: Annotated[
+        Path | None, typer.Option(help="A class list: your LMS's grade sheet, or a CSV of ids, names or emails.")
+    ] = None,
+) -> None:
     """Make an nbgrader course that holds every lesson. Run again, it adds only what is missing."""
-    from autograder.course import init_course
+    from autograder.course import Course, init_course
+    from autograder.lms.roster import enrol, read_roster
 
+    people = read_roster(roster) if roster else []
     added = init_course(folder)
     print(f"Added to {folder}: {', '.join(added)}" if added else f"{folder} has every lesson already.")
+    if roster:
+        print(f"Students in {roster}: {len(people)}, of whom {enrol(Course(folder), people)} are new to the course.")
     print("Next, in that folder: rlcourse release")
 
 
@@ -74,6 +83,32 @@ def release(lessons: Lessons = None) -> None:
     course = Course(Path.cwd())
     for lesson in course.lessons(lessons or []):
         print(f"{lesson}: give students {release(course, lesson)}")
+
+
+@app.command(rich_help_panel="Instructors")
+def collect(
+    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    path: Annotated[
+        Path, typer.Argument(help="A Canvas, Moodle or Blackboard download, zipped or not, or a folder of hand-ins.")
+    ],
+    sheet: Annotated[
+        Path | None, typer.Option(help="Moodle's grading worksheet: it gives the times, and tells namesakes apart.")
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="Of Moodle's or Blackboard's times, as in Europe/Berlin. It is remembered.")
+    ] = None,
+    replace: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Take their work from PATH, even over newer work or your own edits."),
+    ] = None,
+) -> None:
+    """Put each student's latest attempt in submitted/, and earlier ones in attempts/. Then run `grade`."""
+    from autograder.course import Course
+    from autograder.lms.collect import collect
+
+    course = Course(Path.cwd())
+    (name,) = course.lessons([lesson])
+    print(collect(course, name, path, sheet, timezone, replace or []))
 
 
 @app.command(rich_help_panel="Instructors")
@@ -116,20 +151,39 @@ def grade(
 
 
 @app.command(rich_help_panel="Instructors")
-def export(
-    lessons: Lessons = None,
-    out: Annotated[Path | None, typer.Option(help="Default: grades.csv in the course.")] = None,
+def report(
+    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    out: Annotated[Path | None, typer.Option(help="Default: reports/LESSON.html in the course.")] = None,
 ) -> None:
-    """Write the grades as a CSV file, and bring the feedback up to date with your marks."""
+    """After `grade`, write a page that says what to reteach and what needs you. Open it in a browser."""
     from autograder.course import Course
-    from autograder.export import export
-    from autograder.grading.terminal import listed
+    from autograder.report.page import report
 
     course = Course(Path.cwd())
-    out = out or course.root / "grades.csv"
-    for lesson, blanks in export(course, lessons or [], out).items():
-        print(f"{lesson}: " + (f"no total yet for {listed(blanks)}" if blanks else "every student has a total"))
-    print(f"Wrote {out}")
+    (name,) = course.lessons([lesson])
+    print(report(course, name, out))
+
+
+@app.command(rich_help_panel="Instructors")
+def export(
+    lessons: Lessons = None,
+    sheet: Annotated[
+        Path | None, typer.Option(help="Your Canvas, Moodle or Blackboard grade sheet. A filled copy goes to --out.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Default: grades.csv in the course.")] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The heading of the sheet's column, if it lacks the lesson's name.")
+    ] = None,
+    feedback: Annotated[Path | None, typer.Option(help="Also pack one lesson's feedback in this zip.")] = None,
+) -> None:
+    """After `grade` and your marking, write the grades and refresh the feedback. Then upload them to your LMS."""
+    from autograder.course import Course
+    from autograder.export import export
+
+    if sheet and not out:
+        raise CourseError("Say where the filled copy of the sheet goes, as in: --out upload.csv")
+    course = Course(Path.cwd())
+    print(export(course, lessons or [], out or course.root / "grades.csv", sheet, column, feedback))
 
 
 @app.command(rich_help_panel="Instructors")
@@ -153,6 +207,7 @@ def in_gradescope(root: Path, setup: bool = False) -> None:
 
 def main() -> None:
     skip_unused_grammar()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # names come in any script
     try:
         app()
     except (CourseError, OSError) as error:

@@ -50,6 +50,10 @@ class Course:
     def notebook(self, step: str, lesson: str, student: str = ".") -> Path:
         return self.folder(step, lesson, student) / f"{lesson}.ipynb"
 
+    def attempts(self, lesson: str, student: str) -> Path:
+        """Where `collect` keeps the attempts that are not graded."""
+        return self.root / "attempts" / student / lesson
+
     def lessons(self, names: Sequence[str] = ()) -> list[str]:
         """The lessons with these names or numbers; all of them if none is given."""
         folders = sorted(self.folder("source", ".").glob("*"))

@@ -1,11 +1,12 @@
-"""grades.csv: a row for each student, and for each lesson a status, a total and every score."""
+"""The grades, as grades.csv or written into the instructor's own sheet, and the feedback packed for upload."""
 
 import csv
+import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations
 from pathlib import Path
-
-from nbgrader.api import Student
 
 from autograder import CourseError
 from autograder.course import Course
@@ -14,42 +15,128 @@ from autograder.grading.feedback import publish
 from autograder.grading.lesson import Lesson
 from autograder.grading.records import Ledger
 from autograder.grading.standing import Standing
+from autograder.grading.terminal import listed
+from autograder.lms import System
+from autograder.lms.columns import NoColumn, find_column
+from autograder.lms.directory import Details, Directory
+from autograder.lms.fill import Filler
+from autograder.lms.sheet import Sheet
+from autograder.lms.summary import Summary
+from autograder.lms.upload import check_destination, pack_feedback
 
 Row = dict[str, str | float | None]
 
 
-def export(course: Course, names: Sequence[str], out: Path) -> dict[str, list[str]]:
-    """Write the sheet for these lessons, or for all with hand-ins. Returns, by lesson, who has no total."""
-    rows: dict[str, Row] = {}
-    blanks: dict[str, list[str]] = {}
+def export(
+    course: Course,
+    names: Sequence[str],
+    out: Path,
+    sheet: Path | None = None,
+    column: str | None = None,
+    feedback: Path | None = None,
+) -> Summary:
+    """Export these lessons, or all that have hand-ins."""
+    if any(_is_same(*pair) for pair in combinations(filter(None, (out, sheet, feedback)), 2)):
+        raise CourseError("--sheet, --out and --feedback must be different files, so that your sheet stays as it is.")
+    if column and not sheet:
+        raise CourseError("--column names a column of your own sheet. Add --sheet FILE.")
+    if feedback:
+        check_destination(feedback)
+    own = Sheet(sheet) if sheet else None
     with course.gradebook() as gradebook:
         graded = {assignment.name for assignment in gradebook.assignments if assignment.num_submissions}
         lessons = [name for name in course.lessons(names) if names or name in graded or course.students(name)]
         if not lessons:
-            raise CourseError("There is nothing to export: no lesson has a hand-in.")
-        people = gradebook.db.query(Student.id, Student.last_name, Student.first_name, Student.email)
-        details = {
-            student: {"last name": last, "first name": first, "email": email} for student, last, first, email in people
-        }
-        for name in lessons:
-            lesson, ledger = Lesson(course, name), Ledger(gradebook, name)
-            order = [cell for cell in dict.fromkeys([*lesson.graded, *ledger.points]) if cell in ledger.points]
-            blanks[name] = []
-            for standing in publish(course, lesson, ledger):
-                row = rows.setdefault(
-                    standing.student, {"student": standing.student, **details.get(standing.student, {})}
+            raise CourseError("There is nothing to export: no lesson has a hand-in. Run rlcourse collect, then grade.")
+        if len(lessons) > 1 and (column or feedback or (own and own.system is System.MOODLE)):
+            raise CourseError(f"This takes one lesson at a time. Name it, as in: rlcourse export {lessons[-1]} ...")
+        run = _Export(Directory(course, gradebook), {name: Ledger(gradebook, name) for name in lessons})
+        run.check_overwriting(out, is_filled_sheet=bool(own))
+        content = run.filled(own, column, skip_absent=not names) if own else run.grades()
+        write_atomically(out, content)
+        if own:
+            run.directory.remember(_topic(out), True)
+        run.summary.lines.append(f"Wrote {out}" + (". Upload it where the sheet came from." if own else ""))
+        if feedback:
+            pack_feedback(course, run.directory, lessons[0], run.with_feedback, feedback, run.summary)
+    return run.summary
+
+
+class _Export:
+    def __init__(self, directory: Directory, ledgers: dict[str, Ledger]) -> None:
+        self.course, self.directory, self.ledgers = directory.course, directory, ledgers
+        self.summary = Summary()
+        self.with_feedback: list[str] = []
+
+    def check_overwriting(self, out: Path, is_filled_sheet: bool) -> None:
+        """An earlier export may be replaced, but not a sheet that a person may have typed marks in."""
+        if out.is_dir():
+            raise CourseError(f"{out} is a folder. Give --out a file's name.")
+        if out.exists() and not self.directory.recall(_topic(out), False):
+            holds_marks = False
+            with suppress(CourseError):
+                holds_marks = Sheet(out).system is not System.PLAIN or is_filled_sheet
+            if holds_marks:
+                raise CourseError(
+                    f"{out} may hold marks of yours. To fill it in, give it as --sheet, and give --out a new name."
                 )
+
+    def grades(self) -> bytes:
+        """A row for each student, and for each lesson a status, a total and every score."""
+        rows: dict[str, Row] = {}
+        for name, ledger in self.ledgers.items():
+            lesson, blanks = Lesson(self.course, name), []
+            order = [cell for cell in dict.fromkeys([*lesson.graded, *ledger.points]) if cell in ledger.points]
+            for standing in self._published(lesson):
+                first, last, email, _ = self.directory.students.get(standing.student, Details())
+                details: Row = {"student": standing.student, "last name": last, "first name": first, "email": email}
                 columns = _columns(standing, order, sum(ledger.points.values()))
-                row.update({f"{name} {column}": value for column, value in columns.items()})
+                rows.setdefault(standing.student, details).update({f"{name} {key}": columns[key] for key in columns})
                 if standing.total is None:
-                    blanks[name].append(standing.student)
-    header = ["student", "last name", "first name", "email", *(column for row in rows.values() for column in row)]
+                    blanks.append(standing.student)
+            state = f"no total yet for {listed(blanks)}" if blanks else "every student has a total"
+            self.summary.lines.append(f"{name}: {state}")
+        return _as_csv([rows[student] for student in sorted(rows)])
+
+    def filled(self, sheet: Sheet, heading: str | None, skip_absent: bool) -> bytes:
+        columns = {}
+        for name in self.ledgers:
+            try:
+                columns[name] = find_column(sheet, name, heading)
+            except NoColumn:
+                if not skip_absent or (not columns and name == list(self.ledgers)[-1]):
+                    raise
+                self.summary.lines.append(f"{name}: no column has its name. Export it alone, with --column.")
+        if len({column.at for column in columns.values()}) < len(columns):
+            raise CourseError(f"Two lessons fit one column of {sheet.path}. Export each alone, with --column.")
+        for name, column in columns.items():
+            filler = Filler(sheet, column, self.directory, name, self.summary)
+            filler.fill(self._published(Lesson(self.course, name)), sum(self.ledgers[name].points.values()))
+        self.directory.report_moves(self.summary)
+        return bytes(sheet)
+
+    def _published(self, lesson: Lesson) -> Iterator[Standing]:
+        for standing in publish(self.course, lesson, self.ledgers[lesson.name]):
+            if standing.record:
+                self.with_feedback.append(standing.student)
+            yield standing
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+def _topic(out: Path) -> str:
+    return f"wrote {hashlib.sha256(out.read_bytes()).hexdigest()}"
+
+
+def _as_csv(rows: Sequence[Row]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(header)), quoting=csv.QUOTE_ALL)
+    header = dict.fromkeys(chain(["student", "last name", "first name", "email"], *rows))
+    writer = csv.DictWriter(text, list(header), quoting=csv.QUOTE_ALL)
     writer.writerow({column: _cell(column) for column in writer.fieldnames})
-    writer.writerows({column: _cell(value) for column, value in rows[student].items()} for student in sorted(rows))
-    write_atomically(out, text.getvalue().encode("utf-8-sig", errors="replace"))
-    return blanks
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _columns(standing: Standing, order: list[str], out_of: float) -> Row:
@@ -59,7 +146,7 @@ def _columns(standing: Standing, order: list[str], out_of: float) -> Row:
         "out of": out_of,
         **{name: standing.scores.get(name) for name in order},
         "late penalty": standing.penalty or None,
-        "notes": " ".join(standing.reasons),
+        "notes": " ".join(["Handed in late."] * standing.is_late + standing.reasons),
     }
 
 

@@ -19,6 +19,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def decoded(content: bytes) -> str:
+    import chardet  # here, since most commands read no such text
+
+    return content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace")
+
+
 def files_under(folder: Path, ignore: Collection[str]) -> Iterator[Path]:
     """Regular files in name order, without hidden or ignored names, links and virtual environments."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):

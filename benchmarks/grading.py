@@ -3,19 +3,23 @@
 Both skip the demo cells, and both times include start-up and feedback. nbgrader grades one hand-in at a time,
 so by default it gets a sample of the class, and its time is scaled up, counting its start-up once.
 Every hand-in differs: each answer is right (75%), has a slip (15%) or is left blank (10%).
+With --cluster, it compares instead `rlcourse grade` with and without a Dask cluster on this machine.
 """
 
 import argparse
 import contextlib
 import copy
 import io
+import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -112,6 +116,46 @@ def compare(root: Path, lesson: str, size: int, sample: int) -> None:
     print(f"| {lesson} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
 
 
+@contextlib.contextmanager
+def dask_cluster(folder: Path, workers: int) -> Iterator[str]:
+    """The address of a scheduler on loopback, once its worker processes have joined."""
+    from distributed import Client
+
+    with contextlib.ExitStack() as cleanup:
+
+        def start(*arguments: str) -> None:
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = [sys.executable, "-m", "dask", *arguments, *local]
+            process = cleanup.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            cleanup.callback(process.terminate)
+
+        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        with Client(scheduler_file=folder / "scheduler.json", timeout=60) as client:
+            address = json.loads((folder / "scheduler.json").read_text())["address"]
+            for _ in range(workers):
+                start("worker", address, "--nthreads", "1", "--no-nanny")
+            client.wait_for_workers(workers, timeout=60)
+        yield address
+
+
+def compare_with_cluster(root: Path, size: int, workers: int) -> None:
+    """The cluster's own start is not timed; its workers' loading of rlcourse is."""
+    here = make_class(root / "here", "04_td", size)
+    there = Course(shutil.copytree(here.root, root / "there"))
+    print(f"{size:,} hand-ins of 04_td on {os.cpu_count()} cores\n")
+    print("| Where | Seconds | Hand-ins a second | Grader's memory (MB) |\n|:--|--:|--:|--:|")
+
+    def measure(where: str, course: Course, *options: str) -> None:
+        seconds, memory = run(course, "autograder", "grade", "04_td", *options)
+        print(f"| {where} | {seconds:.1f} | {size / seconds:.1f} | {memory:.0f} |", flush=True)
+
+    measure("Without Dask", here)
+    with dask_cluster(root, workers) as address:
+        measure(f"{workers} Dask workers on loopback", there, "--scheduler", address)
+    if scores(here, "04_td") != scores(there, "04_td"):
+        sys.exit("The cluster's scores differ.")
+
+
 def main() -> None:
     shipped = [path.stem for path in shipped_lessons()]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -119,7 +163,12 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--sample", type=int, default=20, help="how many of them nbgrader grades")
     parser.add_argument("--sizes", type=int, nargs="*", default=[1, 100, 1000], help="classes of 04_td")
+    parser.add_argument("--cluster", type=int, nargs="?", const=5000, metavar="HAND_INS", help="default: 5000")
+    parser.add_argument("--workers", type=int, default=2, help="worker processes in that cluster")
     options = parser.parse_args()
+    if options.cluster:
+        with tempfile.TemporaryDirectory() as folder:
+            return compare_with_cluster(Path(folder), options.cluster, options.workers)
     sample = min(options.sample, options.students)
 
     print(f"{options.students} hand-ins on {os.cpu_count()} cores; nbgrader timed on {sample} of them\n")

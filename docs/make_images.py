@@ -33,6 +33,10 @@ POSES = {  # for widgets whose first picture says little: the controls' values
     "target_histograms": {"accuracy": 0.7},
     "drive_agent": {"moves": (0, 0, 1, 1, 1) * 3 + (1, 1, 0, 1, 0, 0)},
     "q_steps": {"rewind": 400},
+    "windy_trips": {"lam": 0.8, "trips": 3},
+    "bandit_race": {"method": "count bonus"},
+    "dyna_steps": {"rewind": 30},
+    "sweeping_steps": {"rewind": 45},
 }
 ANIMATED, STEPS, STEP_MS, HOLD_MS = "glowing_traces", 30, 260, 1600
 GIF_WIDTH = 900

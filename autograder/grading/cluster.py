@@ -3,7 +3,10 @@
 Dask and nbgrader are imported late: one is an extra, and the other is slow to load.
 """
 
+import asyncio
 import contextlib
+import gc
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -17,10 +20,29 @@ if TYPE_CHECKING:
     from autograder.grading.lesson import Lesson
 
 SECONDS_TO_CONNECT = 5.0
+SECONDS_FOR_A_FIRST_WORKER = 5.0
 SECONDS_WITHOUT_WORKERS = 60.0  # in the middle of a run, when they may be restarting
 SECONDS_BETWEEN_LOOKS = 2.0
 MAX_IN_FLIGHT = 256  # by default
 RESUME = "What was graded is saved, and the same command resumes."
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CourseError('--scheduler needs Dask. In a clone of rlcourse, run: pip install ".[dask]"') from None
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # their tracebacks would bury our messages
+    try:
+        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        cause = str(error)
+    gc.collect()  # a half-made client that lasts until Python exits holds the exit up
+    raise CourseError(
+        f"No Dask scheduler answers at {address!r} ({cause}). "
+        "Start one with `dask scheduler`, and give the address that it prints, such as tcp://host:8786."
+    )
 
 
 class Cluster:
@@ -29,18 +51,7 @@ class Cluster:
     confined = True
 
     def __init__(self, address: str, seconds: float = SECONDS_A_STEP) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise CourseError('--scheduler needs Dask. In a clone of rlcourse, run: pip install ".[dask]"') from None
-        self.address, self.seconds = address, seconds
-        try:
-            self._client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise CourseError(
-                f"No Dask scheduler answers at {address!r} ({error}). "
-                "Start one with `dask scheduler`, and give the address that it prints, such as tcp://host:8786."
-            ) from error
+        self.address, self.seconds, self._client = address, seconds, _connect(address)
         try:
             self.room = min(2 * self._vetted_threads(), MAX_IN_FLIGHT)  # one running and one on its way, for each
         except BaseException:
@@ -55,7 +66,7 @@ class Cluster:
 
     def _vetted_threads(self) -> int:
         try:
-            self._client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
+            self._client.wait_for_workers(1, timeout=SECONDS_FOR_A_FIRST_WORKER)
         except TimeoutError:
             raise CourseError(f"The scheduler has no workers. {self._how_to_add_workers()}") from None
         try:
@@ -72,7 +83,7 @@ class Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def _how_to_add_workers(self) -> str:
-        return f"On each machine, run: dask worker {self.address} --nworkers auto"
+        return f"On each machine, with this same copy of rlcourse, run: dask worker {self.address} --nworkers auto"
 
     def grader(self, lesson: "Lesson", digest: str) -> Callable[[Mapping[str, bytes]], "Result"]:
         """Like a `Grader`: it waits for one hand-in's result, and many threads may call it at once."""
@@ -112,9 +123,7 @@ class Cluster:
             raise
         except CourseError as error:
             raise CourseError(f"{error} {RESUME}") from error
-        except ImportError as error:
-            raise CourseError(f"A worker that has just joined is unfit. {worker.OTHER_VERSION} {RESUME}") from error
-        except Exception as error:  # Dask has many ways to say that its scheduler has gone
+        except (Exception, asyncio.CancelledError) as error:  # Dask has many ways to say that its scheduler has gone
             raise CourseError(
                 f"The cluster failed ({error!r:.200}). See that the scheduler at {self.address} is running. {RESUME}"
             ) from error

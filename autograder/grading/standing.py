@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from nbgrader.api import Student
 from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import parse_utc
 
 from autograder.course import Course
 from autograder.grading.handin import Unreadable, digest_of, read_folder
+from autograder.grading.lateness import lateness
 from autograder.grading.records import Entry, Ledger, Record
 
 
@@ -29,6 +29,8 @@ class Standing:
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0.0
     record: Record | None = None
+    is_late: bool = False
+    is_penalty_open: bool = False
 
     @property
     def so_far(self) -> float:
@@ -36,8 +38,9 @@ class Standing:
 
     @property
     def total(self) -> float | None:
-        """None unless every score is settled."""
-        return self.so_far if self.scores and None not in self.scores.values() else None
+        """None unless every score is settled, and the penalty too."""
+        is_settled = self.scores and None not in self.scores.values() and not self.is_penalty_open
+        return self.so_far if is_settled else None
 
 
 def standings(course: Course, ledger: Ledger) -> Iterator[Standing]:
@@ -89,24 +92,24 @@ def _standing(student: str, entry: Entry, record: Record | None, names: list[str
 def _apply_lateness(
     course: Course, ledger: Ledger, late: AssignLatePenalties, entry: Entry, standing: Standing
 ) -> None:
-    stamp = course.folder("submitted", ledger.lesson, standing.student) / "timestamp.txt"
-    if stamp.is_file() and (text := stamp.read_text(encoding="utf-8-sig", errors="replace").strip()):
-        try:
-            entry.submission.timestamp = parse_utc(text)
-        except (ValueError, OverflowError):
-            standing.reasons.append(f"timestamp.txt holds {text[:40]!r}, which is not a time.")
+    """If the policy's answer depends on what is not known of the time, there is no total."""
+    delay = lateness(course.folder("submitted", ledger.lesson, standing.student), entry.submission)
+    standing.is_late = delay.least > 0
+    if delay.fault:
+        standing.reasons.append(delay.fault)
     record, notebook = standing.record, entry.notebook
     standing.penalty = notebook.late_submission_penalty or 0.0
     if record and notebook.late_submission_penalty == record.penalty:  # else a person has set it
-        penalty = None
-        if (
-            entry.submission.timestamp
-            and entry.submission.assignment.duedate
-            and (seconds := entry.submission.total_seconds_late)
-        ):
-            score = sum(score or 0.0 for score in standing.scores.values())
-            penalty = late.plugin_inst.late_submission_penalty(standing.student, score, seconds)
-            penalty = None if penalty is None else min(max(penalty, 0.0), score)
+        score = sum(score or 0.0 for score in standing.scores.values())
+
+        def penalty_at(seconds: float) -> float | None:
+            penalty = late.plugin_inst.late_submission_penalty(standing.student, score, seconds) if seconds else None
+            return None if penalty is None else min(max(penalty, 0.0), score)
+
+        penalty = penalty_at(delay.least)
+        if delay.most != delay.least and (penalty or 0.0) != (penalty_at(delay.most) or 0.0):
+            penalty, standing.is_penalty_open = None, True
+            standing.reasons += [delay.doubt] if delay.doubt else []
         standing.penalty = penalty or 0.0
         if penalty != record.penalty:
             notebook.late_submission_penalty = record.penalty = penalty

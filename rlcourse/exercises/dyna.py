@@ -52,12 +52,14 @@ def _model_fault(got: Any, expected: Any) -> Fault | None:
         {str(key): step for key, step in model.get("entries", []) if not _is_guess(key, step)}
         for model in (got, expected)
     )
-    for key in right | theirs:
-        if theirs.get(key) != right.get(key):
-            wanted, found = (showing.value_text(model.get(key, "no entry")) for model in (right, theirs))
-            is_step = isinstance(entry := theirs.get(key), list) and len(entry) == len(Step._fields)
-            problem = None if key in right and (is_step or key not in theirs) else "model-layout"
-            return Fault(f"model{key if key[0] == '[' else [key]}", f"expected {wanted}, got {found}", problem)
+    for key in theirs | right:
+        if (found := theirs.get(key)) != (wanted := right.get(key)):
+            label, text = f"model{key if key[0] == '[' else [key]}", "expected {}, got {}"
+            text = text.format(*(showing.value_text(step or "no entry") for step in (wanted, found)))
+            if found is not None and not (isinstance(found, list) and len(found) == len(Step._fields)):
+                return Fault(label, f"{text}, which is not a Step", "model-layout")
+            forgets = wanted and found == [*wanted[:-1], False]
+            return Fault(label, text, "model-forgets-termination" if forgets else "model-wrong")
     return None
 
 
@@ -176,17 +178,18 @@ def sweep_cases(rng: Generator) -> list[Case]:
                 return given
 
     def from_queue(given: Case) -> Case:
-        """With α = 0 nothing moves, so the errors are those that the queue's own case was built to have."""
+        """The one update has no error, so the priorities are those that the queue's own case was built to give."""
         state, model, priority = given["state"], given["model"], given["priority"]
-        model[state, 0], priority[state, 0] = Step(state, 0, 1.5, int(state == 0), False), 50
-        rest = {"n_planning": 1, "alpha": 0.0, "gamma": given["gamma"], "theta": given["theta"]}
+        model[state, 0], priority[state, 0] = Step(state, 0, float(given["Q"][state, 0]), 1 - state % 2, True), 50
+        rest = {"n_planning": 1, "alpha": 0.25, "gamma": given["gamma"], "theta": given["theta"] or 0.1}
         return {"Q": given["Q"], "model": model, "priority": priority, **rest}
 
     def from_06(single: Case) -> Case:
+        """θ has more digits than any error here, so they never tie."""
         Q, step, alpha, gamma = single.values()
         priority = np.zeros(Q.shape)
         priority[step[:2]] = 0.75
-        rest = {"n_planning": 1, "alpha": alpha, "gamma": gamma, "theta": 0.0}
+        rest = {"n_planning": 1, "alpha": alpha, "gamma": gamma, "theta": 0.0123457}
         return {"Q": Q, "model": {step[:2]: step}, "priority": priority, **rest}
 
     return [
@@ -221,7 +224,7 @@ def trace_numbers(pick: Pick) -> dict[str, Any]:
         Step(0, 1, pick(range(-9, -4)), 0, False),
     ]
     Q = [[pick((12, 14, 16)), pick((-2, -4, -6))], [pick((2, 4)), pick((6, 8, 10))], [pick((20, 30)), 12]]
-    replays = [[], [(0, 1), (0, 0)], [(1, 1), (0, 1)]]
+    replays = [[], [(1, 1), (0, 0), (0, 1)], [(0, 1)]]
     return {"episode": episode, "replays": replays, "Q": np.array(Q, float), "alpha": pick((0.2, 0.4)), "gamma": 0.5}
 
 
@@ -281,7 +284,8 @@ QUEUE_TRAITS: Traits = {
     "room for more than one update": lambda case: case.get("n_planning", 0) > 1,
 }
 ADVICE = {
-    "model-layout": "The model's keys are the (state, action) pairs really tried, and each value is a whole Step."
+    **{mistake.name: mistake.why for mistake in known.DYNA_Q if mistake.name.startswith("model-")},
+    "model-wrong": "The model holds the latest real step of every pair tried, and only a real step changes it.",
 }
 
 EXERCISES = (
@@ -310,5 +314,13 @@ EXERCISES = (
     Planning(
         reference.queue_predecessors, "Prioritised sweeping", queue_cases, known.QUEUE, QUEUE_TRAITS, "priority Q"
     ),
-    Planning(reference.prioritised_sweep, "Prioritised sweeping", sweep_cases, known.SWEEP, QUEUE_TRAITS, "Q priority"),
+    Planning(
+        reference.prioritised_sweep,
+        "Prioritised sweeping",
+        sweep_cases,
+        known.SWEEP,
+        QUEUE_TRAITS,
+        "Q priority",
+        advice=ADVICE,
+    ),
 )

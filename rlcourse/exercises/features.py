@@ -7,9 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from rlcourse import reference, results
+from rlcourse.call_graph import Function
 from rlcourse.exercises import drawn
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding, Traits
+from rlcourse.exercises.guard import Halt
 from rlcourse.exercises.known.features import APPROXIMATE_Q_UPDATE, GROUP_FEATURES, SEMI_GRADIENT_TD
 from rlcourse.exercises.project import FORAGER
 from rlcourse.exercises.traits import EPISODE_TRAITS, STEP_TRAITS
@@ -24,6 +26,15 @@ class Grouping(Coding):
     def same(self, got: Any, theirs: Any) -> bool:
         """A mistaken table may have no columns, or no rows."""
         return got == theirs or super().same(got, theirs)
+
+
+class Linear(Coding):
+    def call(self, answer: Function, case: Case) -> Any:
+        features = case["features"].copy()
+        w = answer(*case.values())
+        if not np.array_equal(features, case["features"]):
+            raise Halt("features-changed", "It changed `features`.")
+        return w
 
 
 def group_cases(rng: Generator) -> list[Case]:
@@ -127,7 +138,10 @@ PAIR_TRAITS: Traits = {
     "only negative values in the next state": lambda case: max(case["features"][case["step"][3]] @ case["w"]) < 0,
     "a number of features other than the number of actions": lambda case: len(case["w"]) != case["features"].shape[1],
 }
-RETURN_ADVICE = {"missing-return": "Your function returned None. Return the weights, even if you change `w` in place."}
+LINEAR_ADVICE = {
+    "missing-return": "Your function returned None. Return the weights, even if you change `w` in place.",
+    "features-changed": "Only the weights are learned. A row of `features` is a view, so `*=` on it changes the array.",
+}
 
 NAMES = "ABCZ"
 
@@ -136,7 +150,7 @@ def trace_numbers(pick: Pick) -> dict[str, Any]:
     """Every state shares a feature with the next, and the episode ends in a state whose features are not 0."""
     rewards = [pick(range(7, 13)), pick(range(-12, -6)), pick(range(14, 20))]
     episode = [Step(s, 0, rewards[s], next_state, next_state == 3) for s, next_state in pairwise(range(4))]
-    features = [[2, pick((0, -1))], [1, 2], [pick((-1, -2)), 1], [1, pick((2, 3))]]
+    features = [[2, pick((0, -1))], [1, 2], [pick((-1, -2)), 1], [3, pick((1, 2))]]
     w = np.array([pick((1, 2)), pick((4, 6))], dtype=float)
     return {"episodes": [episode], "w": w, "features": np.array(features, dtype=float), "alpha": 0.1, "gamma": 0.5}
 
@@ -205,7 +219,7 @@ def tipping_objection(answer: Any) -> Objection | None:
 
 EXERCISES = (
     Grouping(reference.group_features, "Features", group_cases, GROUP_FEATURES, GROUP_TRAITS, "features"),
-    Coding(
+    Linear(
         reference.semi_gradient_td,
         "Semi-gradient TD",
         td_cases,
@@ -213,7 +227,7 @@ EXERCISES = (
         {**EPISODE_TRAITS, **FEATURE_TRAITS},
         "w",
         1e-4,  # float32 errors in weights of a few hundred reach the small ones
-        RETURN_ADVICE,
+        LINEAR_ADVICE,
     ),
     HandTrace(
         "linear_trace",
@@ -224,14 +238,14 @@ EXERCISES = (
         ["w₁", "w₂"],
         TRACE_MISTAKES,
     ),
-    Coding(
+    Linear(
         reference.approximate_q_update,
         "Approximate Q-learning",
         update_cases,
         APPROXIMATE_Q_UPDATE,
         {**STEP_TRAITS, **PAIR_TRAITS},
         "w",
-        advice=RETURN_ADVICE,
+        advice=LINEAR_ADVICE,
     ),
     Puzzle("tipping_point", "When it goes wrong", tipping_objection, "one whole number"),
     FORAGER,

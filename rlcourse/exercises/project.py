@@ -233,6 +233,8 @@ def _diagnosis(trials: list[Trial]) -> tuple[str | None, str]:
             "Your policy is the same in all the clearings that your agent never visited. There are more paths than "
             "steps, so what is learned on one must carry over to others with similar features."
         )
+    if all(trial.score < -0.8 for trial in trials):
+        return "prefers-the-worst", "Your policy is close to the worst there is. Has a sign or a max been reversed?"
     if all(_greed(trial) > 0.5 and trial.score < 0.5 for trial in trials):
         return "short-sighted", (
             "Your policy favours the paths that pay most at once, but where a path leads matters more. Is the next "

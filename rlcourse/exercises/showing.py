@@ -39,7 +39,9 @@ def episode_text(steps: list[Step], actions: bool = False) -> str:
 
 def case_rows(case: Mapping[str, Any]) -> Rows:
     """Experience and tables each get their rows; single numbers share the last one."""
-    actions = "Q" in case or "Q1" in case or "n_actions" in case or "behaviour" in case or np.ndim(case.get("features")) == 3
+    actions = (
+        "Q" in case or "Q1" in case or "n_actions" in case or "behaviour" in case or np.ndim(case.get("features")) == 3
+    )
     rows: Rows = []
     settings = []
     for name, value in case.items():

@@ -120,12 +120,12 @@ def casino_bias(double_q_update: Function | None = None) -> Frame:
         draw,
         machines=slider("machines", 10, 2, 16, 1),
         noise=slider("noise", 1, 0, 2, 0.25),
-        seed=controls.seed(),
+        seed=controls.seed(1),
     )
 
 
 def _wind(width: float) -> Picture:
-    """Each column's wind, to go under a grid of this width."""
+    """Each column's wind, to go above a grid of this width."""
     cell = width / len(WIND)
     body = "".join(svg.text((column + 0.5) * cell, 10, "↑" * wind, size=18) for column, wind in enumerate(WIND) if wind)
     return Picture(body + svg.text(2, 10, "wind", "start"), width, 22, f"The wind in each column is {WIND}.")
@@ -146,7 +146,7 @@ def windy_trips(sarsa_lambda_replay: Function | None = None) -> Frame:
         learned, Q = student.compare(along_the_route, "move"), np.zeros(exact.shape)
         Q[pairs] = learned.expected
         title = f"Q after {trips} trip{'s' * (trips > 1)}"
-        grid = drawing.grid(world, Q=Q, arrows=0 * Q, path=route, scale=len(route), title=title, width=HALF, height=360)
+        grid = drawing.grid(world, Q=Q, arrows=0 * Q, path=route, scale=len(route), width=HALF, height=330)
         chart = drawing.chart(
             Line(learned.expected, label="learned", dots=True),
             Exact(exact[pairs]),
@@ -156,12 +156,12 @@ def windy_trips(sarsa_lambda_replay: Function | None = None) -> Frame:
             width=HALF,
             height=370,
         )
-        return beside(drawing.stacked(_wind(grid.width), grid, gap=0), chart), learned.verdict
+        return beside(drawing.stacked(_wind(grid.width), grid, gap=0).titled(title), chart), learned.verdict
 
     return Frame(
         draw,
         lam=slider("λ", 0, 0, 1, 0.05),
-        alpha=slider("α", 0.5, 0.05, 1, 0.05),
+        alpha=slider("α", 1, 0.05, 1, 0.05),
         trips=slider("trips", 1, 1, 40, 1),
     )
 
@@ -196,7 +196,7 @@ def bandit_race() -> Frame:
         beliefs = drawing.chart(
             Bars(Q, label="estimate"),
             Dots(ARMS, label="exact mean", colour=INK, radius=4),
-            x=Axis("arm", 0.4, len(ARMS) + 0.6),
+            x=Axis("arm", 0.4, len(ARMS) + 0.6, ticks={arm: str(arm) for arm in range(1, len(ARMS) + 1)}),
             y=Axis("value", -1.5, 3),
             title="The first agent, at the end",
             width=340,

@@ -1,5 +1,6 @@
 """The widgets of 08_dyna."""
 
+import copy
 import functools
 from typing import Any
 
@@ -52,13 +53,13 @@ def _panels(tables: Comparison, now: int, title: str, rival: Picture, text: str,
     return beside(stacked(large, caption(text, width=540), gap=4), stacked(rival, third, gap=4))
 
 
-STEPS = 100
+STEPS = 60
 
 
 def _play(n_planning: int, alpha: float, seed: int) -> tuple[list[tuple[Step, list[Pair]]], Floats]:
     """Dyna-Q's real steps and replayed pairs from the moment that it finds the goal, and Q before and after each."""
     *walk, step = _first_episode(seed)
-    model, env, rng = _remembered(walk), worlds.dyna_maze(), np.random.default_rng(seed)
+    model, env, rng = _remembered(walk), copy.copy(MAZE), np.random.default_rng(seed)
     played, tables = [], np.zeros((STEPS + 1, *SHAPE))
     for t in range(1, STEPS + 1):
         played.append((step, draw_pairs(list({**model, step[:2]: step}), n_planning, rng)))
@@ -108,7 +109,7 @@ def dyna_steps(dyna_q_update: Function | None = None) -> Frame:
 
     return Frame(
         draw,
-        rewind=Rewind("step", start=1, per_second=4),
+        rewind=Rewind("step", start=8, per_second=4),
         n_planning=controls.stops("replays n", 50, [0, 5, 10, 20, 50]),
         alpha=slider("α", 1, 0.1, 1, 0.1),
         seed=controls.seed(),

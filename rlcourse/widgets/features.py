@@ -128,21 +128,21 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
     def panel(field: GridWorld, Q: Floats, title: str, width: float) -> drawing.Picture:
         route = _route(field, Q)
         return drawing.grid(
-            field, Q.max(axis=1), arrows=Q, path=route, scale=PRIZE, title=title, width=width, height=300
+            field, Q.max(axis=1), arrows=Q, path=route, scale=PRIZE, title=title, width=width, height=330
         )
 
     @cache
     def exact(name: str) -> drawing.Picture:
         Q = fields[name].action_values(fields[name].optimal_values(FIELD_GAMMA), FIELD_GAMMA)
-        return panel(fields[name], Q.round(9), "Exact", 310)
+        return panel(fields[name], Q.round(9), "Exact", 335)
 
     def draw(name: str, alpha: float, episodes: int, seed: int) -> Drawn:
         weights = learned(alpha, seed)
         is_yours = weights.yours is not None and weights.parts_at is not None
         w = (weights.yours if is_yours and weights.yours is not None else weights.expected)[episodes]
         grids = beside(
-            panel(fields["small"], features["small"] @ w, "Learned here", 200),
-            panel(fields[name], features[name] @ w, "Never seen", 310),
+            panel(fields["small"], features["small"] @ w, "Learned here", 150),
+            panel(fields[name], features[name] @ w, "Never seen", 335),
             exact(name),
         )
         terms = [f"{'−' if weight < 0 else '+'} {number(abs(weight), 1)}" for weight in w[1:]]
@@ -159,7 +159,7 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
 
 
 A_TO_B, B_TO_END = Step(0, 0, 0.0, 1, False), Step(1, 0, 0.0, 2, True)
-ONE_WEIGHT, UPDATES = np.array([[1.0], [2.0], [0.0]]), 100
+ONE_WEIGHT, UPDATES = np.array([[1.0], [2.0], [0.0]]), 200
 
 
 def runaway_weight(semi_gradient_td: Function | None = None) -> Frame:

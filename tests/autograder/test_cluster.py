@@ -51,7 +51,7 @@ def dask(tmp_path):
 def test_a_class_on_a_cluster_that_loses_its_workers_one_by_one(dask, course, monkeypatch):
     """One story, since each process takes seconds to start."""
     with monkeypatch.context() as patch, pytest.raises(CourseError, match="no workers.*dask worker tcp://127"):
-        patch.setattr(cluster, "SECONDS_TO_CONNECT", 1.0)
+        patch.setattr(cluster, "SECONDS_FOR_A_FIRST_WORKER", 0.1)
         Cluster(dask.address)
     workers = {name: dask.add_worker(name) for name in ("first", "second")}
     dask.client.wait_for_workers(2, timeout=120)
@@ -122,6 +122,10 @@ def test_a_class_on_a_cluster_that_loses_its_workers_one_by_one(dask, course, mo
         assert (summary.faults, summary.unchanged) == (1, 13)
         row = exported(course)["new"]
         assert (row["status"], row["total"], row["test_td0"]) == ("needs a person", "", "")
+
+        with monkeypatch.context() as patch, pytest.raises(CourseError, match="worker tcp.* is unfit.*resumes"):
+            patch.setattr(worker, "CODE", "other")  # to the run, it is a worker that joined after the check
+            batch.grade(course, PRACTICE, place)
 
         workers.popitem()[1].kill()
         monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 0.5)

@@ -1,6 +1,6 @@
 """Known mistakes in Dyna-Q, Dyna-Q+ and prioritised sweeping. All three also inherit those of the Q-learning update."""
 
-from rlcourse.exercises.known import q_updates, td_error, updates
+from rlcourse.exercises.known import q_updates, td, td_error, updates
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 REAL = "q_learning_update(Q, step, alpha, gamma)"
@@ -9,6 +9,28 @@ IMAGINED = "Step(state, action, reward + bonus, next_state, terminated)"
 REMEMBER, LOOP = "model[step.state, step.action] = step", "for pair in pairs:"
 INHERITED = {mistake.name: mistake for mistake in q_updates.Q_LEARNING_UPDATE}
 INHERITED["table-unchanged"] = q_updates.UNCHANGED.also(Edit(q_updates.UPDATE, "pass", REMEMBER, "pass"))
+CALLS = [  # of the reference's update
+    Mistake(
+        "result-of-update-kept",
+        "assigns the result of an update that works in place",
+        "Such a function changes the table that it is given, and returns None.",
+        Raises(r"^ValueError: (Q|priority) must be indexed [^\n]* shape \(\)"),
+        Raises("'NoneType' object has no attribute '(max|any)'"),
+        Raises(r"^TypeError: 'NoneType' object is not subscriptable.*\b(Q|priority)\["),
+    ),
+    Mistake(
+        "pair-for-step",
+        "gives the update a pair where it needs a step",
+        "Look the pair up in the model first.",
+        Raises(r"^ValueError: step must be a Step[^\n]* not \((np.int64\(\d+\)|\d+), (np.int64\(\d+\)|\d+)\)"),
+    ),
+    Mistake(
+        "undefined-name",
+        "calls the update of lesson 06 by its bare name",
+        "That function lives in another notebook. Here it is in `reference`.",
+        Raises("^NameError: name 'q_learning_update'"),
+    ),
+]
 TARGETS = {  # for an answer that writes the target out twice, and slips in only one place
     "bootstraps-after-end": "r + gamma * Q[s2].max()",
     "no-bootstrap": "r",
@@ -54,7 +76,7 @@ def planning(replayed: str) -> list[Mistake]:
             "model-not-updated",
             "does not put the real step into the caller's model",
             "Change the dict that you were given: a copy, or a new dict under the same name, is lost on return.",
-            *each(REMEMBER, "pass", f"model = dict(model)\n{REMEMBER}"),
+            *each(REMEMBER, "pass", f"model = dict(model)\n{REMEMBER}", f"if not step.terminated: {REMEMBER}"),
         ),
         Mistake(
             "first-outcome-kept",
@@ -72,7 +94,8 @@ def planning(replayed: str) -> list[Mistake]:
             "model-layout",
             "keeps or reads the model in another form than the statement's",
             "Each key is a (state, action) pair, and each value a whole Step, with all five of its fields.",
-            Raises(r"^ValueError: too many values to unpack|^expected \[[^]]*\], got |^KeyError: \d"),
+            Raises(r"^ValueError: too many values to unpack|not a Step$|^KeyError: \d|^TypeError: unhashable"),
+            Raises(r"^AttributeError: 'dict' object|^ValueError: step must be a Step[^\n]* not \((?!\d+, \d+\))"),
             Edit(REMEMBER, "model[step.state] = step"),
             Edit(REMEMBER, "model[step.action, step.state] = step"),
             Edit(REMEMBER, "model[step.next_state, step.action] = step"),
@@ -98,7 +121,8 @@ def planning(replayed: str) -> list[Mistake]:
             "real-step-in-replay",
             "uses a part of the real step in its replays",
             "A replay takes its state, action, reward, next state and flag all from the model's entry.",
-            Edit(replay, REAL),
+            *each(replay, REAL, f"{REAL}\n{replay}"),
+            Edit(REAL, "pass", LOOP, f"{LOOP}\n    {REAL}"),
             *altered(
                 "terminated=step.terminated",
                 "next_state=step.next_state",
@@ -152,6 +176,10 @@ def planning(replayed: str) -> list[Mistake]:
                 f"s, a, r, s2, end = {replayed}\nQ[s, a] += alpha * (r + gamma * best[s2] * (not end) - Q[s, a])",
             ),
         ),
+        td.ALPHA_GAMMA_SWAPPED.shown_by(
+            *(Edit(call, call.replace("alpha, gamma", "gamma, alpha")) for call in (REAL, replay))
+        ),
+        *CALLS,
         *(
             mistake.also(*in_one_place(TARGETS[name])) if name in TARGETS else mistake
             for name, mistake in INHERITED.items()
@@ -160,16 +188,28 @@ def planning(replayed: str) -> list[Mistake]:
 
 
 TRIED, GUESS = "if pair in model:", "Step(pair[0], pair[1], 0.0, pair[0], False)"
+NO_ENTRY = (
+    Raises(r"^KeyError: \(|'NoneType' object has no attribute '\w*(state|action|reward|terminated|replace)'"),
+    Raises(r"^TypeError: cannot unpack non-iterable NoneType|^ValueError: step must be a Step[^\n]* not None"),
+)
 DYNA_Q = [
+    Mistake(
+        "tried-test-inverted",
+        "passes over the pairs that the model holds, and not the others",
+        "Only a pair that has been tried can be replayed.",
+        Edit(TRIED, "if pair not in model:"),
+    ),
     Mistake(
         "plans-from-untried",
         "replays a pair that was never tried",
         "The model knows nothing about such a pair, so Dyna-Q passes over it.",
-        Raises(r"^KeyError: \(|^AttributeError: 'NoneType'|^TypeError: cannot unpack non-iterable NoneType"),
+        *NO_ENTRY,
         *(
             Edit(TRIED, "if True:", "model[pair]", f"model.get(pair, Step(*pair, 0.0, {landing}))")
             for landing in ("0, False", "pair[0], False", "0, True")
         ),
+        Edit(TRIED, "if True:", "model[pair]", "model.get(pair, step)"),
+        Edit(TRIED, "if step := model.get(pair, step):", "model[pair]", "step"),
     ),
     Mistake(
         "stops-at-untried",
@@ -198,7 +238,6 @@ BY_HAND = [
         "alpha-weights-old",
         "discount-misplaced",
         "error-sign",
-        "real-step-in-replay",
     )
 ]
 
@@ -292,7 +331,7 @@ DYNA_Q_PLUS = [
         "cannot replay a pair that was never tried",
         "Dyna-Q+ must, or such a pair could never earn a bonus. The statement says what to imagine for it.",
         Edit(LOOP, "for pair in [p for p in pairs if p in model]:"),
-        DYNA_Q[0].versions[0],
+        *NO_ENTRY,
     ),
     Mistake(
         "untried-imagined-wrongly",
@@ -309,10 +348,35 @@ DYNA_Q_PLUS = [
                     "0.0, step.next_state, False",
                     "0.0, pair[1], False",
                     "step.reward, pair[0], False",
+                    "pair[0], 0, False",
                 )
             ),
             "step._replace(reward=0, next_state=step.state)",
         ),
+    ),
+    Mistake(
+        "real-step-in-replay",
+        "adds the bonus to the real step's reward",
+        "A replay has its own reward, in the model.",
+        Edit("reward + bonus", "step.reward + bonus"),
+    ),
+    Mistake(
+        "step-is-frozen",
+        "tries to change a Step",
+        "A Step cannot be changed. Make a new one for the replay.",
+        Raises("^AttributeError: can't set attribute|'Step' object does not support item assignment"),
+    ),
+    Mistake(
+        "caret-for-power",
+        "uses `^` for a power",
+        "In Python that is `**`.",
+        Raises(r"bitwise_xor|operand [^\n]* for \^"),
+    ),
+    Mistake(
+        "row-for-number",
+        "has a whole array where one number is needed",
+        "The bonus takes one pair's entry of `tau`, and the target the largest entry of one row of `Q`.",
+        Raises("reward must be a finite number, not array|arrays can be converted to Python|element with a sequence"),
     ),
     *planning(IMAGINED),
 ]
@@ -350,6 +414,9 @@ CLOCK = [
                 ("t", "t", 0),
                 ("t + 1", "now", 0),
                 ("t", "now - 1", -1),
+                ("t", "now", 0),
+                ("t", "t + 1", 0),
+                ("t", "now - 1", 0),
             )
         ),
     ),
@@ -387,6 +454,7 @@ CLOCK = [
         "counts episodes, not steps",
         "Every pair grows older with every real step.",
         Edit(AGE, "pass", STEPS, f"tau += 1\n{STEPS}"),
+        stamped("now", "len(episodes) - tau"),
     ),
     Mistake(
         "counts-tries",
@@ -399,7 +467,15 @@ CLOCK = [
     Mistake(
         "wrong-pair-reset",
         "resets something other than the pair that was tried",
-        "Only the action taken, in the state that was left, has just been tried.",
+        "Every step resets one entry: that of the action taken, in the state that was left.",
+        Edit(
+            RESET,
+            "pass",
+            STEPS,
+            "for t, step in enumerate(episode, 1):",
+            TICK,
+            f"{TICK}\ntau[step[:2]] *= t < len(episode)",
+        ),
         *each(RESET, "tau[step.state] = 0", "tau[step.next_state, step.action] = 0", "tau[:, step.action] = 0"),
     ),
     Mistake(
@@ -439,6 +515,11 @@ QUEUEING = [
         "Bad news is as urgent as good news: a priority is the size of the error.",
         *each("abs(reward", "(reward", "-(reward"),
         Edit("abs(reward", "(reward", "if size >", "if abs(size) >"),
+        *each(
+            SIZE,
+            "abs(reward + gamma * ahead) - Q[state, action]",
+            "abs(reward + gamma * ahead) - abs(Q[state, action])",
+        ),
     ),
     Mistake(
         "priority-overwritten",
@@ -450,6 +531,16 @@ QUEUEING = [
             "priority[state, action] + size",
             "priority[state, action] or size",
             "max(priority[state].max(), size)",
+            "size if size > priority.max() else priority[state, action]",
+            "min(priority[state, action] or size, size)",
+        ),
+        Edit("max(priority", "min(priority"),
+        *each("if size > theta:", "priority[state, action] *= size > theta\nif size > theta:"),
+        Edit(
+            RAISE,
+            "priority[state, action] = size",
+            "if size > theta:",
+            "if size > min(theta, priority[state, action]):",
         ),
         Edit(RAISE, "priority[state, action] = size", "if size > theta:", "size *= size > theta\nif True:"),
     ),
@@ -490,6 +581,7 @@ QUEUEING = [
         "It belongs to the predecessor: the state where that step begins, and its action.",
         *each("priority[state, action]", "priority[next_state, action]"),
         Edit("priority[state, action] =", "priority[state] ="),
+        Edit("[state, action]", "[next_state, action]"),
     ),
     Mistake(
         "priority-not-the-error",
@@ -508,6 +600,8 @@ QUEUEING = [
 IN_PRIORITY = {
     "bootstraps-after-end": each("0.0 if terminated else ", ""),
     "terminated-inverted": each("if terminated", "if not terminated"),
+    "old-value-not-removed": each("- Q[state, action])", "- Q[state, action] * (not terminated))"),
+    "final-reward-lost": each("abs(reward + ", "abs(reward * (not terminated) + "),
     "no-bootstrap": each(AHEAD, "0.0"),
     "no-discount": each("gamma * ahead", "ahead"),
     "no-reward": each("abs(reward + ", "abs("),
@@ -527,6 +621,9 @@ KEYS_FOR_STEPS = Mistake(
     "loops over the model's keys as if they were its steps",
     "A loop over a dict gives its keys, here (state, action) pairs. The steps are its values.",
     Raises(r"^AttributeError: 'tuple' object|^ValueError: not enough values to unpack \(expected 5"),
+    Raises(
+        r"^AttributeError: 'int' object has no attribute '(next_state|state)'|^TypeError: cannot unpack [^\n]* int o"
+    ),
 )
 QUEUE = [
     *QUEUEING,
@@ -563,7 +660,12 @@ SWEEP = [
         "not-most-urgent",
         "does not take the pair with the highest priority",
         "Look for the highest in the whole table, and look again after each update, which may have queued more.",
-        *each(TOP, "int(np.where(priority, priority, np.inf).argmin())", "int(np.flatnonzero(priority)[0])"),
+        *each(
+            TOP,
+            "int(priority.argmin())",
+            "int(np.where(priority, priority, np.inf).argmin())",
+            "int(np.flatnonzero(priority)[0])",
+        ),
         Edit(
             "updates = 0",
             "updates, order = 0, np.argsort(-priority, axis=None)[: np.count_nonzero(priority)]",
@@ -581,20 +683,27 @@ SWEEP = [
             "updates < n_planning",
             "updates <= n_planning",
             "updates < n_planning - 1",
-            "updates < 300",
+            "updates < 5000",
+            "updates < 5000 * n_planning",
             "updates < min(n_planning, 1)",
             "updates < 1",
         ),
-        Edit("priority.max() > 0", "priority.max() > 1"),
+        *each("priority.max() > 0", "priority.max() > 1", "priority.all()"),
         Edit(SPREAD, f"{SPREAD}\nif model[pair].terminated: break"),
     ),
     Mistake(
         "empty-queue",
-        "goes on when the queue is empty, or turns `argmax` into the wrong pair",
-        "The `argmax` of a table is one number, counted along the rows, and it is 0 even if every entry is 0.",
+        "goes on when the queue is empty",
+        "The queue is empty when every priority is 0. `argmax` still names an entry then: the first.",
         Edit(WHILE, "updates < n_planning"),
+    ),
+    Mistake(
+        "argmax-not-a-pair",
+        "does not turn the place of the highest priority into the right pair",
+        "The `argmax` of a table is one number, counted along the rows. The model's keys are tuples of two numbers.",
         Edit("priority.shape[1]", "priority.shape[0]"),
-        Raises(r"^KeyError|^TypeError: cannot unpack non-iterable numpy.int"),
+        Edit(f"divmod({TOP}, priority.shape[1])", TOP),
+        Raises(r"^KeyError: [^(]|^TypeError: unhashable|^TypeError: cannot unpack non-iterable numpy.int"),
     ),
     Mistake(
         "priority-as-error",
@@ -602,6 +711,32 @@ SWEEP = [
         "A priority has no sign, and may be out of date. Work the update out afresh from the model.",
         Edit(POP, f"Q[pair] += alpha * priority[pair]\n{POP}", REPLAY, "pass"),
     ),
+    Mistake(
+        "predecessors-skipped",
+        "queues the predecessors after only some of its updates",
+        "Do it after every one, inside the loop, whether the step was terminal or not and however little changed.",
+        *each(
+            SPREAD,
+            f"if not model[pair].terminated: {SPREAD}",
+            f"if updates == n_planning - 1 or not priority.any(): updates = n_planning; {SPREAD}",
+        ),
+        *(
+            Edit(POP, f"old = Q.copy()\n{POP}", SPREAD, f"if {test}: {SPREAD}")
+            for test in (
+                "Q[pair[0]].max() != old[pair[0]].max()",
+                "Q[pair] != old[pair]",
+                "abs(Q[pair] - old[pair]) > theta",
+            )
+        ),
+    ),
+    Mistake(
+        "arguments-mixed-up",
+        "passes the wrong arguments to another function",
+        "Compare each call with that function's `def` line.",
+        *each("pair[0], gamma, theta)", "pair[0], theta, gamma)", "pair[0], alpha, theta)"),
+        Edit("(priority, Q, model, pair[0]", "(Q, priority, model, pair[0]"),
+    ),
+    *CALLS,
     *QUEUEING,
     *(
         mistake.also(*IN_PRIORITY[name], BOTH_PLACES[name]) if name in IN_PRIORITY else mistake

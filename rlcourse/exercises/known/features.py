@@ -5,9 +5,7 @@ from rlcourse.exercises.known.python import OUT_OF_RANGE
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 COLUMNS = "math.ceil(n_states / group_size)"
-STATES = "for state in range(n_states):"
 MARK = "features[state, state // group_size] = 1"
-BLANK = f"features = np.zeros((n_states, {COLUMNS}))"
 
 
 def table_is(*expressions: str) -> list[Edit]:
@@ -20,9 +18,10 @@ def group_is(*groups: str) -> list[Edit]:
 
 GROUP_FEATURES = [
     Mistake(
-        "last-group-missing",
-        "has no column for a last group that is smaller than the others",
-        "The states that are left over need a feature too, so the number of groups is rounded up.",
+        "last-group-not-full",
+        "takes every group to be full",
+        "The states left over form a smaller group. It needs a column of its own, and stops at the last state.",
+        *table_is("np.eye(len(features.T)).repeat(group_size, 0)"),
         Edit(COLUMNS, "n_states // group_size"),
         Edit(COLUMNS, "round(n_states / group_size)"),
         *table_is("features[:, : n_states // group_size]", "features[:, : round(n_states / group_size)]"),
@@ -49,6 +48,7 @@ GROUP_FEATURES = [
         "takes `group_size` for the number of groups",
         "It is the number of states in one group.",
         Edit(COLUMNS, "group_size"),
+        *group_is("state // len(features.T)"),
         *(
             Edit(COLUMNS, "group_size") + edit
             for edit in group_is("state * group_size // n_states", "state % group_size")
@@ -72,6 +72,7 @@ GROUP_FEATURES = [
             "round(state / group_size)",
             "math.ceil(state / group_size)",
         ),
+        *group_is("max(state - group_size + 1, 0) : state + 1"),
     ),
     Mistake(
         "state-left-out",
@@ -89,12 +90,6 @@ GROUP_FEATURES = [
         "puts some states into two groups",
         "Every row has one 1. A slice stops just before its upper end.",
         Edit(MARK, f"{MARK}\nfeatures[state, max(state - 1, 0) // group_size] = 1"),
-    ),
-    Mistake(
-        "too-many-rows",
-        "fills up the last group with states that do not exist",
-        "There is one row for each state, and the last group may be smaller than the others.",
-        *table_is("np.eye(len(features.T)).repeat(group_size, 0)"),
     ),
     Mistake(
         "axes-swapped",
@@ -142,6 +137,7 @@ AT_END = q_updates.AT_END
 NEXT_VALUE = "features[step.next_state].dot(w)"
 BEST_NEXT, BEST_ACTION = f"{NEXT_VALUE}.max()", f"{NEXT_VALUE}.argmax()"
 NAMES = "r, old = step.reward, x.dot(w)\ntarget = r + gamma * future\ndelta = target - old"
+_ELSEWHERE = {mistake.name: mistake for mistake in [*td_error.SLIPS, *q_updates.Q_LEARNING_UPDATE]}
 
 
 def weights_become(*formulas: str) -> list[Edit]:
@@ -177,13 +173,20 @@ def linear_mistakes(first_line: str, next_value: str, *next_xs: str) -> list[Mis
             ),
         ),
         td_error.OWN_STATE.shown_by(Edit(NEXT_VALUE, "features[step.state].dot(w)")),
-        td.ALPHA_GAMMA_SWAPPED.shown_by(*weights_become("w + gamma * (r + alpha * future - old) * x")),
+        td.ALPHA_GAMMA_SWAPPED.shown_by(
+            *weights_become("w + gamma * (r + alpha * future - old) * x", "w + gamma * delta * x")
+        ),
         updates.WRONG_WAY.shown_by(*error_is("-delta", "target + old")),
         updates.ONLY_ADDS.shown_by(*error_is("target", "r if step.terminated else delta")),
         updates.IGNORES_ALPHA.shown_by(*weights_become("w + delta * x")),
         updates.OVERWRITES.shown_by(*weights_become("alpha * delta * x")),
         updates.MIXTURE_ADDED.shown_by(*weights_become("2 * w + alpha * delta * x")),
-        updates.BRACKETS.shown_by(*weights_become("w + (alpha * target - old) * x")),
+        updates.BRACKETS.shown_by(
+            *weights_become("w + (alpha * target - old) * x", "w + (delta - r + alpha * r) * x"),
+            *weights_become("w + alpha * target - old * x", "w + alpha * (target - old * x)"),
+            *weights_become("w + alpha * (r + (delta - r) * x)"),
+        ),
+        _ELSEWHERE["error-without-sign"].shown_by(*error_is("abs(delta)", "delta**2")),
         updates.ROUNDS.shown_by(*(Edit("return w", f"return w.round({digits})") for digits in (1, 2, 3))),
         updates.INTEGER_ARRAY.shown_by(*weights_become("np.trunc(w + alpha * delta * x)")),
         Mistake(
@@ -224,7 +227,28 @@ def linear_mistakes(first_line: str, next_value: str, *next_xs: str) -> list[Mis
                 "w + alpha * (target - w)",
                 "w + alpha * (delta * x - w)",
             ),
-            Edit(NEXT_VALUE, "w[step.next_state]", "x.dot(w)", "w[step.state]"),
+            Edit(next_value, "w[step.next_state]", "x.dot(w)", "w[step.state]"),
+            Edit(next_value, "w[step.next_state]"),
+            *error_is("target - w[step.state]", "target - w.sum()"),
+        ),
+        Mistake(
+            "one-weight-updated",
+            "changes a single weight, as if `w` were a table",
+            "Weights belong to features, not to states or actions. Every weight takes its share of each error.",
+            *(Edit(UPDATE, f"{NAMES}\nw[{i}] += alpha * delta") for i in ("step.state", "step.action", "x.argmax()")),
+        ),
+        Mistake(
+            "weights-left-out",
+            "adds up a state's features without their weights",
+            "Features only describe a state. It takes the weights to say what it is worth.",
+            *(Edit(value, value.replace("(w)", "(np.ones(len(w)))")) for value in (NEXT_VALUE, "x.dot(w)")),
+        ),
+        Mistake(
+            "states-swapped",
+            "takes the estimate under test from the next state",
+            "It belongs to the state that was left. The next state belongs in the target.",
+            Edit("x = features[step.state", "x = features[step.next_state"),
+            Edit("x = features[step.state", "x = features[step.next_state", NEXT_VALUE, "features[step.state].dot(w)"),
         ),
         Mistake(
             "products-not-summed",
@@ -243,11 +267,10 @@ def linear_mistakes(first_line: str, next_value: str, *next_xs: str) -> list[Mis
             "step-rescaled",
             "scales the step by more than α, the error and the features",
             "That can be sensible, but here `alpha` has already been chosen to suit the features.",
-            *direction_is("2 * x", "x / 2", "x / len(x)", "x / (x.dot(x) or 1)", "x / (x.dot(x) or 1) ** 0.5"),
+            *direction_is(
+                "2 * x", "x / 2", "x / len(x)", "x / (x.dot(x) or 1)", "x / (x.dot(x) or 1) ** 0.5", "gamma * x"
+            ),
         ),
-        Mistake(
-            "error-without-sign", "takes the size or the square of the error", "Its sign says which way to move."
-        ).also(*error_is("abs(delta)", "delta**2")),
         Mistake(
             "weights-unchanged",
             "returns the weights as they came",
@@ -265,6 +288,8 @@ def linear_mistakes(first_line: str, next_value: str, *next_xs: str) -> list[Mis
             "returns the values in place of the weights",
             "The weights are what has been learned. Any value can be worked out from them.",
             Edit("return w", "return features.dot(w)"),
+            Edit("return w", "return x.dot(w)"),
+            *weights_become("old + alpha * delta") * (first_line == PAIR),
         ),
         td_error.STEP_FIELDS.also(*td_error.STEP_AS_DICT.versions),
     ]
@@ -283,6 +308,7 @@ SEMI_GRADIENT_TD = [
     *linear_mistakes(td.EPISODES, NEXT_VALUE, "features[step.next_state]"),
     *(mistake.shown_by(*mistake.versions) for mistake in [*LOOP_MISTAKES, td.BACKWARDS, td_error.ONE_LOOP]),
     td_error.END_UNLEARNED.shown_by(*td.steps_are("episode[:-1]")),
+    _ELSEWHERE["best-value-as-future"].shown_by(Edit(NEXT_VALUE, "features.dot(w).max()")),
     Mistake(
         "stale-values",
         "works out values from an old copy of the weights",
@@ -297,24 +323,21 @@ SEMI_GRADIENT_TD = [
     OUT_OF_RANGE,
 ]
 
-_OF_THE_MAX = {mistake.name: mistake for mistake in q_updates.MAXIMUM}
 APPROXIMATE_Q_UPDATE = [
     *linear_mistakes(PAIR, BEST_NEXT, *(f"features[step.next_state, {a}]" for a in (BEST_ACTION, "step.action"))),
     *(
-        _OF_THE_MAX[name].shown_by(*(Edit(BEST_NEXT, formula.replace("row", NEXT_VALUE)) for formula in formulas))
+        _ELSEWHERE[name].shown_by(*(Edit(BEST_NEXT, formula.replace("row", NEXT_VALUE)) for formula in formulas))
         for name, formulas in {
             "max-from-zero": ["max(0, row.max())"],
             "argmax-not-max": ["row.argmax()"],
             "same-action-again": ["row[step.action]"],
             "average-not-max": ["row.mean()", "row.sum()"],
             "worst-action": ["row.min()"],
-            "max-over-wrong-entries": [
-                "features.dot(w).max()",
-                "row[:-1].max()",
-                "row[1:].max()",
-                "row[: len(w)].max()",
-            ]
-            + ["features[:, step.action].dot(w).max()", "row[features[step.state].dot(w).argmax()]"],
+            "max-by-size": ["abs(row).max()", "max(row, key=abs)"],
+            "row-for-number": ["row"],
+            "max-over-wrong-entries": ["features.dot(w).max()", "features[:, step.action].dot(w).max()", "row[0]"]
+            + ["row[:-1].max()", "row[1:].max()", "row[-1]", "row[features[step.state].dot(w).argmax()]"]
+            + [f"row[np.arange({n})].max()" for n in ("len(w)", "len(features)", 2)],
         }.items()
     ),
     td_error.OWN_STATE.shown_by(Edit(BEST_NEXT, "x.dot(w)")),
@@ -337,17 +360,11 @@ APPROXIMATE_Q_UPDATE = [
         *direction_is("features[step.state].sum(0)"),
     ),
     Mistake(
-        "states-swapped",
-        "takes the estimate under test from the next state",
-        "It belongs to the state that was left, and the max to the state that was reached.",
-        Edit(PAIR, "x = features[step.next_state, step.action]"),
-        Edit(PAIR, "x = features[step.next_state, step.action]", NEXT_VALUE, "features[step.state].dot(w)"),
-    ),
-    Mistake(
         "indices-swapped",
-        "indexes the features by action first",
+        "mixes up the axes of the features",
         "The axes of `features` are state, action and feature.",
         Edit(PAIR, "x = features[step.action, step.state]"),
+        Edit(NEXT_VALUE, "w.dot(features[step.next_state])"),
     ),
     MISALIGNED,
     OUT_OF_RANGE,

@@ -1,0 +1,126 @@
+"""How late a hand-in was. Downloads often leave that partly open, so the answer is a range."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
+from nbgrader.api import SubmittedAssignment
+
+from autograder.files import decoded
+
+STAMP_FILE, RECEIPT_FILE = "timestamp.txt", ".collected.json"
+A_YEAR = 365 * 86400.0
+EVERY_OFFSET = (timedelta(hours=-12), timedelta(hours=14))
+ZONE_NAME = re.compile(r"\b[A-Z][a-z]+(?:/[A-Za-z_+-]+)+$|(?<![A-Za-z])(?![AP]M\b)[A-Z]{3,5}\b(?=(?: \d{4})?$)")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What `collect` knows of a hand-in. It lies hidden in the hand-in's folder."""
+
+    digest: str
+    system: str
+    order: float  # larger for a later attempt: Canvas's attachment id, else the files' date
+    clock: str = ""  # when it was handed in, as the download has it
+    stamp: str = ""  # the same, as it was written to timestamp.txt
+    late: bool | None = False  # for want of a time; None if nobody has said
+
+    @classmethod
+    def read(cls, folder: Path) -> "Receipt | None":
+        try:
+            return cls(**json.loads((folder / RECEIPT_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def __bytes__(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
+
+
+class Lateness(NamedTuple):
+    least: float = 0.0  # seconds
+    most: float = 0.0
+    doubt: str = ""  # why those differ, and how to settle it
+    fault: str = ""  # what needs a person whatever the policy
+
+
+def read_time(text: str) -> tuple[datetime, list[timedelta]]:
+    """The time on the clock, and each offset from UTC that its zone may mean: none if it names no zone."""
+    text = re.sub(r"\b(?:UTC|GMT)\s*(?=[+-]\d)", "", " ".join(text.strip("\"' \t\r\n\ufeff").split()))
+    zone = ZONE_NAME.search(text)
+    text = text.replace(zone[0], "") if zone else text
+    day_first = not re.match(r"\d{4}", text)
+    moment = parser.parse(text, default=datetime(2000, 1, 1), dayfirst=False)
+    if moment != parser.parse(text, default=datetime(2004, 3, 2), dayfirst=day_first):
+        raise ValueError("The date is incomplete, or its day and month could be swapped.")
+    clock = moment.replace(tzinfo=None)
+    if (offset := moment.utcoffset()) is not None:
+        return clock, [offset]
+    if zone is None:
+        return clock, []
+    return clock, offsets_of(zone[0], clock)
+
+
+def offsets_of(zone: str, clock: datetime) -> list[timedelta]:
+    """A place has two in the hour that repeats in autumn. An abbreviation such as CST may have several."""
+    if "/" in zone and zone in _zones():
+        return sorted({_zones()[zone].utcoffset(clock.replace(fold=fold)) or timedelta() for fold in (0, 1)})
+    if zone in ("UTC", "GMT"):
+        return [timedelta()]
+    if zone not in _abbreviations(clock.year):
+        raise ValueError(f"No time zone is called {zone}.")
+    return sorted(_abbreviations(clock.year)[zone])
+
+
+def lateness(folder: Path, submission: SubmittedAssignment) -> Lateness:
+    """It also brings the gradebook's timestamp up to date."""
+    receipt, text = Receipt.read(folder), _stamp_in(folder)
+    due = submission.assignment.duedate and submission.duedate
+    if not text:
+        if receipt is None:
+            seconds = submission.total_seconds_late if due else 0.0
+            return Lateness(seconds, seconds)
+        submission.timestamp = None
+        if receipt.late:
+            doubt = f"Canvas says that it was late, but not how late. Put the time in {STAMP_FILE}."
+            return Lateness(0.0 if submission.extension else 1.0, A_YEAR, doubt)
+        if receipt.late is None and due:
+            doubt = f"It may be late. Collect again with Moodle's worksheet (--sheet), or put the time in {STAMP_FILE}."
+            return Lateness(0.0, A_YEAR, doubt)
+        return Lateness()
+    try:
+        clock, offsets = read_time(text)
+        submission.timestamp = clock - offsets[0] if len(offsets) == 1 else clock
+        doubt = f"Its time zone decides how late it is. Put an offset, such as +0100, in {STAMP_FILE}."
+        if not offsets and receipt and receipt.stamp == text and receipt.clock:
+            offsets, doubt = list(EVERY_OFFSET), "Its time zone decides how late it is. Collect again with --timezone."
+        seconds = [max((clock - each - due).total_seconds(), 0.0) if due else 0.0 for each in offsets or [timedelta()]]
+    except (ValueError, OverflowError):
+        fault = f"{STAMP_FILE} holds {text[:40]!r}, which is not a clear time. Write it like 2030-03-01 16:58 +0100."
+        return Lateness(0.0, A_YEAR if due else 0.0, fault=fault)
+    return Lateness(min(seconds), max(seconds), doubt)
+
+
+def _stamp_in(folder: Path) -> str:
+    path = folder / STAMP_FILE
+    return decoded(path.read_bytes()[:1000]).strip() if path.is_file() else ""
+
+
+@cache
+def _zones() -> dict[str, ZoneInfo]:
+    return {name: ZoneInfo(name) for name in available_timezones()}
+
+
+@cache
+def _abbreviations(year: int) -> dict[str, set[timedelta]]:
+    found: dict[str, set[timedelta]] = {}
+    for zone in _zones().values():
+        for month in (1, 7):
+            moment = datetime.combine(date(year, month, 15), time(), zone)
+            found.setdefault(moment.tzname() or "", set()).add(moment.utcoffset() or timedelta())
+    return found
