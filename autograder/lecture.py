@@ -10,9 +10,9 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from autograder.catalog import PACKAGE, find_lesson, shipped_lessons
-from autograder.connection import PromptConnection
 from autograder.course import CONFIG_FILE, Course
 from autograder.slides import lecture_notebook
+from rlcourse.lab.connection import PromptConnection
 
 EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
 

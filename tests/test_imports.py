@@ -19,6 +19,7 @@ LAYERS = [
     "notebook",
     "exercises",
     "widgets",
+    "lab",
 ]
 
 

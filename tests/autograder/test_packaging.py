@@ -19,7 +19,7 @@ def test_a_course_can_be_made_from_the_wheel_alone(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
-        assert "autograder/jupyter/labconfig/page_config.json" in archive.namelist()
+        assert "rlcourse/lab/settings/labconfig/page_config.json" in archive.namelist()
     code = "from autograder import catalog, cli; print(catalog.NOTEBOOKS); cli.main()"
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     said = subprocess.check_output(

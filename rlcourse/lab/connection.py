@@ -1,4 +1,4 @@
-"""The link from a kernel to the browser, for `lab` and `lecture`."""
+"""The link from a kernel to the browser, in JupyterLab and in a lecture."""
 
 from typing import Any
 
