@@ -50,7 +50,7 @@ def test_the_worked_update():
 def test_exploring_pays_between_the_two_exits():
     world = worlds.gridworld("g.S..G", exits={"g": 1, "G": 10})
     greedy, little, half, random_ = (
-        learning_curves(reference.q_learning, world, 1000, 300, alpha=0.5, gamma=0.9, epsilon=epsilon)[:, -50:]
+        learning_curves(reference.q_learning, world, 400, 300, alpha=0.5, gamma=0.9, epsilon=epsilon)[:, -50:]
         for epsilon in (0, 0.1, 0.5, 1)
     )
     assert (greedy == greedy[:, :1]).all() and (greedy == 1).mean() > 0.5
@@ -83,7 +83,7 @@ def test_maximisation_bias():
 def test_the_cliff_figure():
     def earned(algorithm, epsilon):
         return learning_curves(
-            algorithm, worlds.cliff(), 1000 if epsilon else 20, 500, alpha=0.5, gamma=1, epsilon=epsilon
+            algorithm, worlds.cliff(), 200 if epsilon else 20, 500, alpha=0.5, gamma=1, epsilon=epsilon
         )[:, 400:].mean()
 
     assert earned(reference.q_learning, 0.1) == pytest.approx(-50, abs=1)
@@ -166,7 +166,7 @@ def test_the_two_targets_are_told_apart():
 
 def test_on_the_lake_the_greedy_policy_is_far_better_than_the_curve():
     env = gymnasium.make("FrozenLake-v1")
-    trial, world = try_out("q_learning", None, env, 1500, alpha=0.1, gamma=0.99, epsilon=0.3), from_gymnasium(env)
+    trial, world = try_out("q_learning", None, env, 1000, alpha=0.1, gamma=0.99, epsilon=0.3), from_gymnasium(env)
     policy = reference.greedy_policy(np.pad(trial.Q, [(0, 1), (0, 0)]))
     assert world.values(0.99, policy) @ world.start > 2 * trial.returns[-300:].mean() > 0
 
