@@ -10,8 +10,11 @@ from rlcourse import reference, results
 from rlcourse.exercises import drawn, showing
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding, Traits
-from rlcourse.exercises.known import off_policy as known
-from rlcourse.exercises.mistakes import Edit
+from rlcourse.exercises.known.off_policy_td import OFF_POLICY_TD
+from rlcourse.exercises.known.ratios import EPISODE_RATIO, IMPORTANCE_RATIOS, OWN_RATIO_DROPPED, like, product_is
+from rlcourse.exercises.known.reweighted_means import COUNT, NOT_WEIGHTED, ORDINARY_MC, WEIGHTED_MC, ZEROS_NOT_COUNTED
+from rlcourse.exercises.known.reweighted_pairs import COUNT_BY_STATE, ORDINARY_Q_MC
+from rlcourse.exercises.mistakes import Edit, Mistake
 from rlcourse.exercises.monte_carlo import TOLERANCE
 from rlcourse.exercises.traits import EPISODE_TRAITS, episodes_of, steps_of
 from rlcourse.reference.off_policy import ordinary_mc, ordinary_q_mc, weighted_mc
@@ -49,7 +52,7 @@ def logs(rng: Generator) -> list[Case]:
     repeated = logged(rng, "0 1 0 1 0 2 end", "10 10 1", "negative")
     repeated["episodes"][0][2:4] = repeated["episodes"][0][:2]
     on_policy = logged(rng, "0 1 0 2 end; 1 2 end", "011 0")
-    long = "; ".join(f"{drawn.wander(rng, 6, n)} 6 end" for n in (8, 30, 11))
+    long = "; ".join(f"{drawn.wander(rng, 6, n)} 6 end" for n in (6, 24))
     return [
         logged(rng, "0 1 end", "0", "positive"),
         logged(rng, "0 1 end; 0 1 end", "1 0", "whole"),
@@ -57,7 +60,7 @@ def logs(rng: Generator) -> list[Case]:
         logged(rng, "0 0 1 end", "10", "positive"),
         logged(rng, "0 1 2 end; 0 1 2 end", "11 10", "negative", never=[1]),
         logged(rng, "0 1 2 end; 0 1 2 end; 0 1 2 end", "10 11 01", "positive", never=[1]),
-        logged(rng, "1 2 3 0 end", "101", never=[2]),
+        logged(rng, "1 2 3 0 end; 3 0 end", "101 0", never=[2]),
         logged(rng, "1 2 1 0 end; 2 1 0 end", "111 01", "negative"),
         logged(rng, "3 0 2 end; 0 2 end; 0 2 end; 4 2 end", "21 1 2 0", "whole", "three"),
         logged(rng, "1 0 1 2 3 end; 2 1 3 end", "2201 10", rows="three", gamma=1.0),
@@ -67,7 +70,7 @@ def logs(rng: Generator) -> list[Case]:
         logged(rng, "2 2 2 0 3 end; 0 2 3 end; 1 0 1 2 3 end", "0100 01 1100", "large", "near"),
         repeated,
         on_policy | {"policy": on_policy["behaviour"].copy()},
-        logged(rng, long, "".join(map(str, rng.integers(2, size=52))), rows="near", gamma=0.95),
+        logged(rng, long, "".join(map(str, rng.integers(2, size=32))), rows="near", gamma=0.95),
     ]
 
 
@@ -96,6 +99,7 @@ def td_cases(rng: Generator) -> list[Case]:
         case(logged(rng, "0 0 0 1 cut", "101")),
         case(logged(rng, "0 1 2 end", "10", "positive"), "zero", alpha=1.0),
         case(logged(rng, "0 1 2 end", "01"), alpha=0.0),
+        case(logged(rng, "0 1 2 end", "01", "positive", never=[0]), "negative"),
         *map(case, rest[:-1]),
         case(logged(rng, "2 1 cut; 0 2 1 3 end; 1 2 0 cut", "1 011 10"), "negative", alpha=0.8),
         case(rest[-1]),
@@ -170,10 +174,23 @@ def trace_statement(episodes: list[Episode], policy: Floats, behaviour: Floats) 
 
 
 TRACE_MISTAKES = [
-    *(mistake for mistake in known.ORDINARY_Q_MC if mistake.name in BY_HAND),
-    known.like("single-ratio", *known.product_is("r[k]")),
-    known.ZEROS_NOT_COUNTED.shown_by(Edit("counts[place] += weight", "weight *= rho > 0\ncounts[place] += weight")),
-    known.OWN_RATIO_DROPPED.shown_by(Edit("step.state, ratios[t]", "step.state, [*ratios, 1][t + 1]")),
+    *(mistake for mistake in ORDINARY_Q_MC if mistake.name in BY_HAND),
+    like("single-ratio", *product_is("r[k]")),
+    ZEROS_NOT_COUNTED.shown_by(
+        *(
+            Edit(COUNT, f"weight *= {counted}\n{COUNT}")
+            for counted in ("rho > 0", "rho > 0 or pairs", "rho > 0 or not pairs")
+        )
+    ),
+    NOT_WEIGHTED.shown_by(Edit("if weighted else", "if weighted or pairs else")),
+    COUNT_BY_STATE.shown_by(Edit("[0, 1]]", "[0, 1] * 2 / 3]")),
+    Mistake(
+        "estimates-swapped",
+        "has the ordinary and the weighted estimate the wrong way round",
+        "The ordinary one divides by the number of visits, and the weighted one by the sum of the ratios.",
+        Edit("[ordinary, weighted,", "[weighted, ordinary,"),
+    ),
+    OWN_RATIO_DROPPED.shown_by(Edit("step.state, ratios[t]", "step.state, [*ratios, 1][t + 1]")),
 ]
 
 # Working backwards
@@ -204,13 +221,11 @@ def threshold_objection(answer: Any) -> Objection | None:
 
 ORDINARY = "Ordinary importance sampling"
 EXERCISES = (
-    Coding(
-        reference.importance_ratios, known.EPISODE_RATIO, ratio_cases, known.IMPORTANCE_RATIOS, RATIO_TRAITS, "ratios"
-    ),
-    Coding(reference.ordinary_mc, ORDINARY, logs, known.ORDINARY_MC, TRAITS, "V", TOLERANCE),
-    Coding(reference.weighted_mc, "Weighted importance sampling", logs, known.WEIGHTED_MC, TRAITS, "V", TOLERANCE),
+    Coding(reference.importance_ratios, EPISODE_RATIO, ratio_cases, IMPORTANCE_RATIOS, RATIO_TRAITS, "ratios"),
+    Coding(reference.ordinary_mc, ORDINARY, logs, ORDINARY_MC, TRAITS, "V", TOLERANCE),
+    Coding(reference.weighted_mc, "Weighted importance sampling", logs, WEIGHTED_MC, TRAITS, "V", TOLERANCE),
     Puzzle("critical_chance", "Infinite variance", threshold_objection, "one number"),
-    Coding(reference.ordinary_q_mc, "Action values", q_cases, known.ORDINARY_Q_MC, TRAITS, "Q", TOLERANCE),
+    Coding(reference.ordinary_q_mc, "Action values", q_cases, ORDINARY_Q_MC, TRAITS, "Q", TOLERANCE),
     HandTrace(
         "importance_trace",
         ORDINARY,
@@ -220,5 +235,5 @@ EXERCISES = (
         ["ordinary V(A)", "weighted V(A)", "Q(A, right)"],
         TRACE_MISTAKES,
     ),
-    Coding(reference.off_policy_td, "Off-policy TD", td_cases, known.OFF_POLICY_TD, TRAITS, "V", TOLERANCE),
+    Coding(reference.off_policy_td, "Off-policy TD", td_cases, OFF_POLICY_TD, TRAITS, "V", TOLERANCE),
 )

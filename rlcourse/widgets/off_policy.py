@@ -39,7 +39,7 @@ from rlcourse.worlds import Episode, Step, World
 
 GAMES = 500
 DRAWN_RUNS = 10
-PLAYED = (1, 2, 5, 10, 20, 50)  # the student's function sees this many episodes of the first run
+PLAYED = (1, 3, 10, 30)  # the student's function sees this many episodes of the first run
 
 
 def reweighted_returns(importance_ratios: Function | None = None) -> Frame:
@@ -50,12 +50,11 @@ def reweighted_returns(importance_ratios: Function | None = None) -> Frame:
         actions = 1 * (np.random.default_rng(seed).random((n, GAMES)) < followed).transpose()
         steps = [[Step(t, action, float(action), t + 1, t == n - 1) for action in (0, 1)] for t in range(n)]
         policy, behaviour = _right(target, n + 1), _right(followed, n + 1)
-        games, which = np.unique(actions, axis=0, return_inverse=True)
+        games = [[steps[t][action] for t, action in enumerate(game)] for game in actions.tolist()]
 
         def whole_ratios(ratios: Function) -> Floats:
-            episodes = ([steps[t][action] for t, action in enumerate(game)] for game in games.tolist())
             tables = policy.copy(), behaviour.copy()
-            return np.array([as_array(ratios(episode, *tables), (n,))[0] for episode in episodes])[which.ravel()]
+            return np.array([as_array(ratios(list(game), *tables), (n,))[0] for game in games])
 
         result = student.compare(whole_ratios, "game")
         returns, possible = actions.sum(axis=1), np.arange(n + 1)
@@ -132,7 +131,7 @@ def _both_estimates(
             tables = (estimate(log, world.n_states, policy.copy(), behaviour.copy(), 1.0) for log in logs)
             return [as_array(table, (world.n_states,))[start] for table in tables]
 
-        results = [student.compare(first_run, "point") for student in students]
+        results = [student.compare(first_run, "ring") for student in students]
         charts = (
             chart(
                 *(Line(run, counts, colour=colour, width=1.2, opacity=0.45) for run in runs[1:]),

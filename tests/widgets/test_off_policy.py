@@ -29,7 +29,7 @@ def test_the_bold_run_begins_with_the_episodes_that_the_student_sees(monkeypatch
     widgets.blackjack_estimates()
     world, policy = blackjack()
     behaviour = world.policy_table()
-    log = sample_episodes(world, 50, 0, behaviour)
+    log = sample_episodes(world, off_policy.PLAYED[-1], 0, behaviour)
     for layers, estimate in zip(
         charts, (off_policy.reference.ordinary_mc, off_policy.reference.weighted_mc), strict=True
     ):
