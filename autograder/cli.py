@@ -70,7 +70,7 @@ def init(
     added = init_course(folder)
     print(f"Added to {folder}: {', '.join(added)}" if added else f"{folder} has every lesson already.")
     if roster:
-        print(f"Students in {roster}: {len(people)}, of whom {enrol(Course(folder), people)} are new to the course.")
+        print(enrol(Course(folder), people))
     print("Next, in that folder: rlcourse release")
 
 

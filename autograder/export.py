@@ -18,13 +18,15 @@ from autograder.grading.standing import Standing
 from autograder.grading.terminal import listed
 from autograder.lms import System
 from autograder.lms.columns import NoColumn, find_column
-from autograder.lms.directory import Details, Directory
+from autograder.lms.directory import Directory
 from autograder.lms.fill import Filler
+from autograder.lms.names import Details
 from autograder.lms.sheet import Sheet
 from autograder.lms.summary import Summary
 from autograder.lms.upload import check_destination, pack_feedback
 
 Row = dict[str, str | float | None]
+OWN_START = '"student","last name","first name","email",'.encode("utf-8-sig")
 
 
 def export(
@@ -50,7 +52,7 @@ def export(
             raise CourseError("There is nothing to export: no lesson has a hand-in. Run rlcourse collect, then grade.")
         if len(lessons) > 1 and (column or feedback or (own and own.system is System.MOODLE)):
             raise CourseError(f"This takes one lesson at a time. Name it, as in: rlcourse export {lessons[-1]} ...")
-        run = _Export(Directory(course, gradebook), {name: Ledger(gradebook, name) for name in lessons})
+        run = _Export(Directory(course, gradebook, Summary()), {name: Ledger(gradebook, name) for name in lessons})
         run.check_overwriting(out, is_filled_sheet=bool(own))
         content = run.filled(own, column, skip_absent=not names) if own else run.grades()
         write_atomically(out, content)
@@ -58,21 +60,21 @@ def export(
             run.directory.remember(_topic(out), True)
         run.summary.lines.append(f"Wrote {out}" + (". Upload it where the sheet came from." if own else ""))
         if feedback:
-            pack_feedback(course, run.directory, lessons[0], run.with_feedback, feedback, run.summary)
+            pack_feedback(run.directory, lessons[0], run.with_feedback, feedback)
     return run.summary
 
 
 class _Export:
     def __init__(self, directory: Directory, ledgers: dict[str, Ledger]) -> None:
         self.course, self.directory, self.ledgers = directory.course, directory, ledgers
-        self.summary = Summary()
+        self.summary = directory.summary
         self.with_feedback: list[str] = []
 
     def check_overwriting(self, out: Path, is_filled_sheet: bool) -> None:
         """An earlier export may be replaced, but not a sheet that a person may have typed marks in."""
         if out.is_dir():
             raise CourseError(f"{out} is a folder. Give --out a file's name.")
-        if out.exists() and not self.directory.recall(_topic(out), False):
+        if out.exists() and not (out.read_bytes().startswith(OWN_START) or self.directory.recall(_topic(out), False)):
             holds_marks = False
             with suppress(CourseError):
                 holds_marks = Sheet(out).system is not System.PLAIN or is_filled_sheet
@@ -110,9 +112,8 @@ class _Export:
         if len({column.at for column in columns.values()}) < len(columns):
             raise CourseError(f"Two lessons fit one column of {sheet.path}. Export each alone, with --column.")
         for name, column in columns.items():
-            filler = Filler(sheet, column, self.directory, name, self.summary)
+            filler = Filler(sheet, column, self.directory, name)
             filler.fill(self._published(Lesson(self.course, name)), sum(self.ledgers[name].points.values()))
-        self.directory.report_moves(self.summary)
         return bytes(sheet)
 
     def _published(self, lesson: Lesson) -> Iterator[Standing]:

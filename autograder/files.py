@@ -19,10 +19,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def decoded(content: bytes) -> str:
+def decoded(content: bytes, encodings: Collection[str] | None = None) -> tuple[str, str]:
+    """The text and its encoding, which may be any, or one of these."""
     import chardet  # here, since most commands read no such text
 
-    return content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace")
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=encodings)["encoding"]
+    if encoding is None:
+        raise ValueError("it is not text")
+    return content.decode(encoding), encoding
 
 
 def files_under(folder: Path, ignore: Collection[str]) -> Iterator[Path]:

@@ -108,7 +108,10 @@ def lateness(folder: Path, submission: SubmittedAssignment) -> Lateness:
 
 def _stamp_in(folder: Path) -> str:
     path = folder / STAMP_FILE
-    return decoded(path.read_bytes()[:1000]).strip() if path.is_file() else ""
+    try:
+        return decoded(path.read_bytes())[0].strip() if path.is_file() else ""
+    except ValueError:
+        return "no text"
 
 
 @cache

@@ -8,16 +8,15 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from autograder import CourseError
+from autograder.files import decoded
 from autograder.grading.handin import MAX_BYTES, MAX_FILES, is_notebook
 from autograder.grading.lateness import STAMP_FILE
 from autograder.lms.names import file_name
@@ -50,13 +49,13 @@ def opened(path: Path, refuse: Refuse) -> Iterator[list[File]]:
     elif is_notebook(path.name) and not is_zip(path.name):
         yield [_on_disk(path, (path.name,))]
     else:
-        try:
-            archive = zipfile.ZipFile(path)
-        except DAMAGE:
-            raise CourseError(f"{path} is not a whole zip file. Download it again, or give a folder.") from None
-        with archive:
-            limit = min(MAX_TOTAL, max(ANY_RATIO_BELOW, MAX_RATIO * path.stat().st_size))
-            yield _checked(path, list(islice(_in_zip(archive, "", refuse), MAX_ENTRIES + 1)), limit)
+        with ExitStack() as stack:
+            try:
+                files = _in_zip(stack.enter_context(zipfile.ZipFile(path)), "", refuse)
+                listed = list(islice(files, MAX_ENTRIES + 1))
+            except DAMAGE:
+                raise CourseError(f"{path} is not a whole zip file. Download it again, or give a folder.") from None
+            yield _checked(path, listed, min(MAX_TOTAL, max(ANY_RATIO_BELOW, MAX_RATIO * path.stat().st_size)))
 
 
 def is_zip(name: str) -> bool:
@@ -137,7 +136,8 @@ def _checked(path: Path, files: list[File], limit: int) -> list[File]:
 
 
 def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name in LITTER
+    """Moodle's ". Ada_7_assignsubmission_file" is not hidden: a dot stands for the name that some people lack."""
+    return name in LITTER or (name.startswith(".") and not name.startswith(". "))
 
 
 def _on_disk(path: Path, parts: tuple[str, ...]) -> File:
@@ -163,10 +163,12 @@ def _in_folder(folder: Path, above: tuple[str, ...], refuse: Refuse) -> Iterator
 def _in_zip(archive: zipfile.ZipFile, prefix: str, refuse: Refuse) -> Iterator[File]:
     # Where a zip does not say that its names are UTF-8, zipfile reads them as cp437. macOS's are UTF-8 all the same.
     unmarked = [entry for entry in archive.infolist() if not (entry.flag_bits & UTF8_NAME or entry.filename.isascii())]
-    raw = {entry: entry.orig_filename.encode("cp437") for entry in unmarked}
-    encoding = chardet.detect(b"\n".join(raw.values()))["encoding"] or "cp437"
+    if unmarked:
+        names, _ = decoded("\n".join(entry.filename for entry in unmarked).encode("cp437"), ("utf-8", "cp437"))
+        for entry, name in zip(unmarked, names.split("\n"), strict=True):
+            entry.filename = name
     for entry in archive.infolist():
-        name = (raw[entry].decode(encoding, errors="replace") if entry in raw else entry.filename).replace("\\", "/")
+        name = entry.filename.replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if name.endswith("/") or not parts:
             continue

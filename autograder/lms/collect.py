@@ -29,6 +29,8 @@ HEADINGS = {
     Outcome.BY_HAND: "Placed or edited by hand, so the download's are in attempts/. To use one: --replace STUDENT",
 }
 NAMESAKES = "These share a name. To follow each across lessons, give Moodle's worksheet to collect or export (--sheet):"
+NEWCOMERS = "New to the course. If one is here under another name, your LMS's sheet will join the two (export --sheet):"
+UNTIMED = "The worksheet has no clear time for these. Use it as Moodle gave it, or put the time in timestamp.txt:"
 
 
 def collect(
@@ -52,11 +54,12 @@ def collect(
             raise CourseError(f"No hand-in was found in {path}.\n{summary}")
         _check_contents(course, lesson, path, system, attempts)
         if sheet:
-            attempts = _with_worksheet(system, attempts, Sheet(sheet), lesson)
-        directory = Directory(course, gradebook)
+            attempts = _with_worksheet(system, attempts, Sheet(sheet), lesson, summary)
+        directory = Directory(course, gradebook, summary)
         if zone:
             directory.remember("time zone", zone)
         zone = directory.recall("time zone", "")
+        known = set(directory.students)
         students = directory.enrol(list(attempts), lesson)
         if unknown := set(replace) - set(students.values()):
             raise CourseError(f"{min(unknown)} has no hand-in in {path}. Give --replace a folder's name in submitted/.")
@@ -80,11 +83,14 @@ def collect(
                     if attempt.order >= _attachment_id(link.file):
                         directory.link(link._replace(file=attempt.attachment or link.file))
         directory.db.commit()
-    names = Counter(directory.name(student).casefold() for student in directory.students)
-    for person, student in students.items():
-        if system is System.MOODLE and not sheet and person.name and names[person.name.casefold()] > 1:
-            summary.add(NAMESAKES, f"{student}: {person.name}, participant {person.key}")
-    directory.report_moves(summary)
+    if system is System.MOODLE and not sheet:
+        names = Counter(details.name.casefold() for details in directory.students.values())
+        for person, student in students.items():
+            if person.name and names[person.name.casefold()] > 1:
+                summary.add(NAMESAKES, f"{student}: {person.name}, participant {person.key}")
+    if (known & directory.students.keys()) - set(students.values()):  # else no newcomer can be one of them
+        for student in sorted(set(students.values()) - known):
+            summary.add(NEWCOMERS, directory.label(student))
     counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
     summary.lines += [f"{lesson}, from {system}: {counts}.", f"Next: rlcourse grade {lesson}"]
     return summary
@@ -119,7 +125,7 @@ def _check_contents(course: Course, lesson: str, path: Path, system: System, att
         raise CourseError(f"The notebooks in {path} are {found[0]}, not {lesson}. Use: rlcourse collect {found[0]}")
 
 
-def _with_worksheet(system: System, attempts: Attempts, sheet: Sheet, lesson: str) -> Attempts:
+def _with_worksheet(system: System, attempts: Attempts, sheet: Sheet, lesson: str, summary: Summary) -> Attempts:
     """Those who handed nothing in come too, so that a namesake among them is known."""
     if system is not System.MOODLE:
         raise CourseError(
@@ -130,7 +136,9 @@ def _with_worksheet(system: System, attempts: Attempts, sheet: Sheet, lesson: st
     described: Attempts = {person: own for person, own in attempts.items() if person.key not in rows}
     for key, (row, person) in rows.items():
         if key in handed_in:
-            attempts[handed_in[key]][0].clock = time_in(sheet, row)
+            clock = attempts[handed_in[key]][0].clock = time_in(sheet, row)
+            if clock is None:
+                summary.add(UNTIMED, f"{person.name or key}: {row[sheet.time_column]!r}")
             person = person if person.name else handed_in[key]
         described[person] = attempts[handed_in[key]] if key in handed_in else []
     return described
@@ -142,7 +150,7 @@ def _unmask(directory: Directory, lesson: str, attempts: Attempts, students: dic
     for person, (latest, *_) in attempts.items():
         link = masked.get(_attachment_id(latest.attachment)) if latest.attachment else None
         if link and link.student != students[person]:
-            directory.move(lesson, link.student, students[person])
+            directory.move([lesson], link.student, students[person])
 
 
 def _attachment_id(name: str) -> int:

@@ -21,6 +21,7 @@ class Column(NamedTuple):
     heading: str
     maximum: float | None
     decimal_mark: str
+    display: str  # Blackboard's, unless it is known to be points
 
     def figure(self, total: float, out_of: float) -> str:
         scaled = total * self.maximum / out_of if self.maximum and out_of else total
@@ -29,7 +30,7 @@ class Column(NamedTuple):
 
 def find_column(sheet: Sheet, lesson: str, chosen: str | None = None) -> Column:
     at = _moodles(sheet) if sheet.system is System.MOODLE and not chosen else _titled(sheet, lesson, chosen)
-    heading, stated = sheet.header[at], ""
+    heading, stated, display = sheet.header[at], "", ""
     if sheet.system is System.MOODLE:
         stated = next(filter(None, (row[sheet.maximum_column] for row, _ in sheet.people())), "")
     elif sheet.points_row:
@@ -37,10 +38,11 @@ def find_column(sheet: Sheet, lesson: str, chosen: str | None = None) -> Column:
     elif match := BLACKBOARD_COLUMN.fullmatch(heading):
         if squashed(match["kind"]) in NOT_POINTS:
             raise CourseError(f"{heading!r} does not take points. Set its primary display to Score; download it again.")
+        display = "" if squashed(match["kind"]) in ("", "score") else match["kind"].strip()
         stated = re.sub(r"(?<=\d)[.,](?=\d\d0\b)", "", match["maximum"])  # 1,000: it writes no trailing zeros
     if stated and number(stated) is None:
         raise CourseError(f"The maximum of {heading!r} is {stated!r}, not a number. Download the sheet again.")
-    return Column(at, heading, number(stated), _decimal_mark(sheet, stated, at))
+    return Column(at, heading, number(stated), _decimal_mark(sheet, stated, at), display)
 
 
 def _moodles(sheet: Sheet) -> int:

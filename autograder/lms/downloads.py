@@ -16,12 +16,15 @@ from autograder.lms.names import Person, first_and_last, squashed
 
 PATTERNS = {
     System.MOODLE: re.compile(r"(?:(?P<name>.*)_)?(?P<key>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"),
-    System.BLACKBOARD: re.compile(r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
+    # The word before the time is "attempt", in the instructor's language.
+    System.BLACKBOARD: re.compile(r"(?P<head>.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
     System.CANVAS: re.compile(
         r"(?:(?P<name>.*?)_)??(?P<late>LATE_|(?<=_)late_)?(?P<key>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*)"
         r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
     ),
 }
+RECEIPT_NAME = re.compile(r"[^:：]*[:：](?P<name>.*)\((?P<username>.+)\)")
+RECEIPT_TIME = re.compile(r"\s(\d\d?):(\d\d):(\d\d)\b.*\s(?P<zone>[A-Z]{3,5})$")
 Named = list[tuple[File, re.Match[str]]]
 
 
@@ -39,7 +42,7 @@ class Attempt:
 Attempts = dict[Person, list[Attempt]]  # the latest first
 
 
-def system_of(files: list[File], lesson: str) -> System:
+def _system_of(files: list[File], lesson: str) -> System:
     """The one that named most of the notebooks."""
     work = [file for file in files if is_work(file.name)] or files
     votes = Counter(found[0] if (found := _match(file, lesson)) else System.PLAIN for file in work)
@@ -47,7 +50,7 @@ def system_of(files: list[File], lesson: str) -> System:
 
 
 def sort_out(files: list[File], lesson: str, lessons: Collection[str], refuse: Refuse) -> tuple[System, Attempts]:
-    system = system_of(files, lesson)
+    system = _system_of(files, lesson)
     if system is System.PLAIN:
         return system, dict(_plain(files, lesson, lessons, refuse))
     named: Named = []
@@ -122,15 +125,15 @@ def _blackboard(named: Named, refuse: Refuse) -> Iterator[tuple[Person, list[Att
     titles, names, zones = set(), {}, {}
     for file, match in named:
         if not match["file"]:
-            receipt = _text(file)
-            who = re.match(r"[^:：\n]*[:：](.*)\((.+)\)\s*$", receipt.partition("\n")[0])
-            if who and match["head"].endswith(f"_{who[2]}"):
-                titles.add(match["head"].removesuffix(who[2]))
-                names[match["head"]] = who[1]
-            when = re.search(r" (\d\d?):(\d\d):(\d\d)\b.* ([A-Z]{3,5})\s*$", receipt[:500], re.M)
-            hour, *rest = match["time"].split("-")[3:]
-            if when and (int(when[1]) % 12, when[2], when[3]) == (int(hour) % 12, *rest):
-                zones[match["head"], match["time"]] = when[4]
+            head, lines = match["head"], [line.strip() for line in _text(file).splitlines() if line.strip()][:6]
+            for who in filter(None, map(RECEIPT_NAME.fullmatch, lines)):
+                if head not in names and head.casefold().endswith(f"_{who['username'].casefold()}"):
+                    titles.add(head[: -len(who["username"])])
+                    names[head] = who["name"]
+            for when in filter(None, map(RECEIPT_TIME.search, lines)):
+                hour, *rest = match["time"].split("-")[3:]
+                if (int(when[1]) % 12, when[2], when[3]) == (int(hour) % 12, *rest):
+                    zones[head, match["time"]] = when["zone"]
     if len(titles) > 1:
         raise CourseError(f"This holds several assignments: {', '.join(sorted(titles))}. Collect each by itself.")
     title = titles.pop() if titles else os.path.commonprefix(list(groups)).rpartition("_")[0] + "_"
@@ -168,7 +171,7 @@ def _plain(
         if not owner or owner in lessons:
             refuse(file.name, "its name does not say whose it is. Put it in a folder named after the student")
         elif parts == [STAMP_FILE]:
-            stamps[owner] = _text(file).strip()
+            stamps[owner] = _text(file)
         else:
             owned[owner].append(file._replace(parts=tuple(parts)))
     for owner, own in owned.items():
@@ -199,9 +202,8 @@ def _unwrapped(files: list[File], lesson: str, lessons: Collection[str], refuse:
 
 
 def _text(file: File) -> str:
-    """The start of a receipt."""
+    """Of a receipt or a timestamp.txt."""
     try:
-        content = file.read()[:2000] if file.size < 1 << 20 else b""
+        return decoded(file.read())[0].strip() if file.size < 1 << 20 else ""
     except DAMAGE:
         return ""
-    return decoded(content)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from autograder.grading.standing import Standing, Status
+from autograder.grading.terminal import listed
 from autograder.lms import System
 from autograder.lms.columns import Column
 from autograder.lms.directory import Directory
 from autograder.lms.names import squashed
 from autograder.lms.sheet import Sheet
-from autograder.lms.summary import Summary
 from autograder.lms.table import Row, number
 from autograder.lms.worksheet import participants
 
@@ -36,18 +36,28 @@ def rows_by_student(sheet: Sheet, directory: Directory, lesson: str) -> dict[str
 class Filler:
     """Only an empty cell is filled, or one that still holds a figure of ours."""
 
-    def __init__(self, sheet: Sheet, column: Column, directory: Directory, lesson: str, summary: Summary) -> None:
-        self.sheet, self.column, self.directory, self.lesson, self.summary = sheet, column, directory, lesson, summary
+    def __init__(self, sheet: Sheet, column: Column, directory: Directory, lesson: str) -> None:
+        self.sheet, self.column, self.directory, self.lesson = sheet, column, directory, lesson
+        self.summary = directory.summary
         self.rows = rows_by_student(sheet, directory, lesson)
         self._topic = f"figures of {lesson} in {column.heading.casefold()}"[:250]
         self._written: dict[str, list[float]] = directory.recall(self._topic, {})
 
     def fill(self, standings: Iterable[Standing], out_of: float) -> None:
-        filled = sum(self._fill(standing, out_of) for standing in standings if standing.status is not Status.MISSING)
+        filled, answered = 0, set[int]()
+        for standing in standings:
+            if standing.status is not Status.MISSING:
+                filled += self._fill(standing, out_of)
+                answered.update(row.line for row in self.rows.get(standing.student, []))
         self.directory.remember(self._topic, self._written)
         maximum = self.column.maximum
         scale = f", scaled from {out_of:g} to {maximum:g}" if maximum and maximum != out_of else ""
         self.summary.lines.append(f'{self.lesson}: {filled} in the column "{self.column.heading}"{scale}.')
+        if self.column.display:
+            self.summary.lines.append(f'Those are points. Check that "{self.column.display}" takes points.')
+        absent = [person.name or person.key for row, person in self.sheet.people() if row.line not in answered]
+        if absent:
+            self.summary.lines.append(f"{self.lesson}: no hand-in, so left as they were: {listed(absent)}.")
 
     def _fill(self, standing: Standing, out_of: float) -> bool:
         def note(heading: str, detail: str) -> bool:
@@ -81,6 +91,8 @@ class Filler:
         self._written[standing.student] = [each for each in written if each != value] + [value]
         if reasons:
             note("filled in, but look at these before you upload", reasons)
+        if rows[0][self.sheet.column("gradecanbechanged")].casefold() == "no":
+            note("locked, so Moodle will skip them. Unlock the grade", figure)
         if self.column.maximum and value > self.column.maximum and self.sheet.system is System.MOODLE:
             note("above the maximum, so Moodle will skip them. Lower the figure", figure)
         return True

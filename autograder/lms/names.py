@@ -1,4 +1,4 @@
-"""Names and ids, compared as people would: whatever their case, accents, punctuation and leading zeros."""
+"""People, and their names and ids, compared whatever their case, accents, punctuation and leading zeros."""
 
 import re
 import unicodedata
@@ -20,6 +20,31 @@ class Person(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
+
+
+class Link(NamedTuple):
+    """That a system's key meant this student, in a lesson's download or, with no lesson, in a roster."""
+
+    lesson: str
+    system: str
+    key: str
+    student: str
+    name: str = ""
+    email: str = ""
+    file: str = ""  # the name of Canvas's attachment, which its feedback must bear
+
+
+class Details(NamedTuple):
+    """A student as the gradebook has them."""
+
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    lms_user_id: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name or ''} {self.last_name or ''}".strip()
 
 
 def first_and_last(name: str) -> tuple[str, str]:
@@ -71,14 +96,3 @@ def file_name(text: str) -> str:
     while len(text.encode()) > 200:
         text = text[: len(text) // 3] + text[-len(text) // 3 :]
     return text or "_"
-
-
-class Index(dict[str, set[str]]):
-    """Who goes by each key."""
-
-    def add(self, key: str | None, who: str) -> None:
-        if key:
-            self.setdefault(key, set()).add(who)
-
-    def find(self, *keys: str) -> set[str]:
-        return {who for key in keys for who in self.get(key, ())}

@@ -9,6 +9,7 @@ from autograder.lms import System
 from autograder.lms.directory import Directory
 from autograder.lms.names import Person
 from autograder.lms.sheet import Sheet
+from autograder.lms.summary import Summary
 
 CANVAS_TEST_STUDENT = ("Test", "Student")
 
@@ -39,9 +40,11 @@ def read_roster(path: Path) -> list[Person]:
     return [person for _, person in people.values()]
 
 
-def enrol(course: Course, people: list[Person]) -> int:
-    """Returns how many are new to the course."""
+def enrol(course: Course, people: list[Person]) -> Summary:
+    summary = Summary()
     with course.gradebook() as gradebook:
-        directory = Directory(course, gradebook)
+        directory = Directory(course, gradebook, summary)
         known = set(directory.students)
-        return len(set(directory.enrol(people, "").values()) - known)
+        new = set(directory.enrol(people, "").values()) - known
+    summary.lines.append(f"Students on the roster: {len(people)}, of whom {len(new)} are new to the course.")
+    return summary

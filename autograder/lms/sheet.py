@@ -9,13 +9,13 @@ from pathlib import Path
 from autograder import CourseError
 from autograder.lms import System
 from autograder.lms.names import Person, first_and_last, squashed
-from autograder.lms.table import SEPARATORS, Row, join, number, read_text, split
+from autograder.lms.table import SEPARATORS, Row, number, read_text, split
 
 MAX_TITLE_ROWS = 50
 # Headings without case, accents and spaces. Of several ids, the first here names a student's folder.
 IDS = (
     "id", "username", "login", "loginid", "sisloginid", "netid", "userid", "studentid", "studentnumber", "studentno",
-    "sisuserid", "idnumber", "matrikelnummer", "lmsuserid", "integrationid",
+    "sisuserid", "idnumber", "idnummer", "matrikelnummer", "lmsuserid", "integrationid",
 )  # fmt: skip
 NAMES = ("fullname", "name", "studentname", "student")
 FIRST_NAMES = ("firstname", "givenname", "forename", "first", "vorname", "prenom", "nombre")
@@ -37,7 +37,7 @@ class Sheet:
         text, self.encoding = read_text(path)
         tops = {separator: list(islice(split(text, separator), MAX_TITLE_ROWS)) for separator in SEPARATORS}
         guesses = [(_likeness(rows, at), separator, at) for separator, rows in tops.items() for at in range(len(rows))]
-        (known, _), self.separator, at = max(guesses, key=lambda guess: guess[0])
+        (known, _), self.separator, at = max(guesses, key=lambda guess: guess[0], default=((0, 0), "", 0))
         if not known:
             raise CourseError(
                 f"{path} has no header that says who each row is. Use the file as your LMS gave it, "
@@ -46,8 +46,10 @@ class Sheet:
         self.rows = list(split(text, self.separator))
         self.header = self.rows[at]
         self.headings = [squashed(heading) for heading in self.header]
-        self.body = [row for row in self.rows[at + 1 :] if any(row) and row.fields != self.header.fields]
+        self.body = [row for row in self.rows[at + 1 :] if any(row) and row.cells != self.header.cells]
         for row in self.body:
+            if "\n" in row.text.strip() and row.text.count('"') % 2:
+                raise CourseError(f"Line {row.line} of {path} opens a quote that is never closed. Close it.")
             if any(islice(row, len(self.headings), None)):
                 raise CourseError(
                     f"Line {row.line} of {path} has more cells than its header. "
@@ -57,7 +59,7 @@ class Sheet:
         self.system = self._system()
 
     def __bytes__(self) -> bytes:
-        return join(self.rows, self.separator).encode(self.encoding)
+        return "".join(row.text for row in self.rows).encode(self.encoding)
 
     def column(self, *headings: str) -> int | None:
         return next((self.headings.index(heading) for heading in headings if heading in self.headings), None)
@@ -66,7 +68,9 @@ class Sheet:
         """Rows that are nobody's, such as Canvas's Points Possible, are left out."""
         ids = [self.headings.index(heading) for heading in IDS if heading in self.headings]
         name, first, last, email = (self.column(*each) for each in (NAMES, FIRST_NAMES, LAST_NAMES, EMAILS))
-        if self.system is System.BLACKBOARD and not ids:  # translated headings, in the usual order
+        if (
+            self.system is System.BLACKBOARD and "username" not in self.headings
+        ):  # translated headings, in the usual order
             last, first, ids = 0, 1, [2, 3]
         elif self.system is System.MOODLE:
             identifier = self.column("identifier") or 0
@@ -140,7 +144,7 @@ def _likeness(rows: list[Row], at: int) -> tuple[int, int]:
 def _is_moodles(row: Row) -> bool:
     """Participant 7, in any language, and a maximum."""
     is_participant = re.fullmatch(r"(?:\D{6,}|[^\x00-\x7f]+ ?)\d+", row[0])
-    return bool(is_participant) and len(row.fields) > 5 and _maximum_column([row]) is not None
+    return bool(is_participant) and len(row.cells) > 5 and _maximum_column([row]) is not None
 
 
 def _maximum_column(rows: list[Row]) -> int | None:
@@ -151,7 +155,7 @@ def _maximum_column(rows: list[Row]) -> int | None:
         is_between = (not before or number(before) is not None) and after[:1].isalpha() and "@" not in after
         return is_between and bool(number(row[column])) and number(row[column]) == number(rows[0][column])
 
-    columns = range(3, len(rows[0].fields)) if rows else ()
+    columns = range(3, len(rows[0].cells)) if rows else ()
     found = [column for column in columns if all(fits(row, column) for row in rows)]
     return found[0] if len(found) == 1 else None
 

@@ -1,37 +1,46 @@
 """Delimited text, kept as it was typed, so that one cell can change and no other byte does."""
 
+import csv
+import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import chardet
+from typing import Any
 
 from autograder import CourseError
+from autograder.files import decoded
 
 MAX_BYTES = 50 << 20
 SEPARATORS = ",;\t|"
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and a real .xls
+
+csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whole essays
 
 
 @dataclass(slots=True)
 class Row:
     line: int
-    fields: list[str]  # with their quotes and padding
-    end: str
+    text: str  # as it was typed
+    cells: list[str]
 
     def __getitem__(self, column: int | None) -> str:
-        text = self.fields[column].strip() if column is not None and column < len(self.fields) else ""
-        return text[1:-1].replace('""', '"').strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
 
     def __iter__(self) -> Iterator[str]:
-        return (self[column] for column in range(len(self.fields)))
+        return iter(self.cells)
 
     def put(self, column: int, figure: str, separator: str) -> None:
-        self.fields += [""] * (column + 1 - len(self.fields))
-        is_quoted = separator in figure or self.fields[column].strip().startswith('"')
-        self.fields[column] = f'"{figure}"' if is_quoted else figure
+        """csv.writer would quote the other cells its own way. A cell is one piece more than the separators in it."""
+        text = self.text.rstrip("\r\n")
+        missing = [""] * (column + 1 - len(self.cells))
+        widths = [cell.count(separator) + 1 for cell in next(_reader([text], separator)) + missing]
+        pieces, start = text.split(separator) + missing, sum(widths[:column])
+        is_quoted = separator in figure or pieces[start].lstrip().startswith('"')
+        pieces[start : start + widths[column]] = [f'"{figure}"' if is_quoted else figure]
+        self.text = separator.join(pieces) + self.text[len(text) :]
+        self.cells += missing
+        self.cells[column] = figure
 
 
 def read_text(path: Path) -> tuple[str, str]:
@@ -40,31 +49,24 @@ def read_text(path: Path) -> tuple[str, str]:
         raise CourseError(f"There is no file {path}. Check its name.")
     if path.stat().st_size > MAX_BYTES:
         raise CourseError(f"{path} is larger than {MAX_BYTES >> 20} MB. Export fewer columns.")
-    content = path.read_bytes()
-    if content.startswith(WORKBOOKS):
-        raise CourseError(
-            f"{path} is a workbook or a zip, not text. Use the CSV file that your LMS gives, or save as CSV."
-        )
-    encoding = chardet.detect(content, max_bytes=MAX_BYTES)["encoding"] or "utf-8"
     try:
-        return content.decode(encoding), encoding
-    except UnicodeError:
-        raise CourseError(f"{path} is not text in one encoding. Save it as CSV in UTF-8.") from None
+        return decoded(path.read_bytes())
+    except ValueError:
+        raise CourseError(
+            f"{path} is a workbook or another file that is not text. Use the CSV that your LMS gives, or save as CSV."
+        ) from None
 
 
 def split(text: str, separator: str) -> Iterator[Row]:
-    """Rows as the csv module reads them, which cannot write them back as they were."""
-    field = re.compile(rf'((?: *+"[^"]*+(?:""[^"]*+)*+")?[^{separator}\r\n]*+)([{separator}]|\r*\n|\r|\Z)')
-    line, fields = 1, []
-    for match in field.finditer(text):
-        fields.append(match[1])
-        if match[2] != separator:
-            yield Row(line, fields, match[2])
-            line, fields = line + 1 + "".join(fields).count("\n"), []
+    lines = io.StringIO(text, newline="").readlines()
+    reader, start = _reader(lines, separator), 0
+    for cells in reader:
+        yield Row(start + 1, "".join(lines[start : reader.line_num]), [cell.strip() for cell in cells])
+        start = reader.line_num
 
 
-def join(rows: list[Row], separator: str) -> str:
-    return "".join(separator.join(row.fields) + row.end for row in rows)
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def number(text: str) -> float | None:

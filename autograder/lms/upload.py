@@ -10,13 +10,11 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from autograder import CourseError
-from autograder.course import Course
 from autograder.grading.handin import is_notebook
 from autograder.lms import System
 from autograder.lms.archive import is_zip
-from autograder.lms.directory import Directory, Link
-from autograder.lms.names import file_name
-from autograder.lms.summary import Summary
+from autograder.lms.directory import Directory
+from autograder.lms.names import Link, file_name
 
 COMMENT = b"rlcourse feedback"  # by which a later export knows that it may overwrite the zip
 NEXT_STEPS = {
@@ -31,9 +29,8 @@ def check_destination(out: Path) -> None:
         raise CourseError(f"{out} exists, and is not feedback from an earlier export. Give --feedback a new name.")
 
 
-def pack_feedback(
-    course: Course, directory: Directory, lesson: str, students: Collection[str], out: Path, summary: Summary
-) -> None:
+def pack_feedback(directory: Directory, lesson: str, students: Collection[str], out: Path) -> None:
+    course, summary = directory.course, directory.summary
     links = {
         link.student: link
         for link in sorted(directory.links_of(lesson), key=lambda link: not link.key.startswith("anon_"))

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from typing import Any
 
 from autograder import CourseError
-from autograder.grading.lateness import read_time
 from autograder.lms import System
 from autograder.lms.names import Person, is_within
 from autograder.lms.sheet import A_TIME, Sheet
 from autograder.lms.table import Row
+
+SWAPPABLE = re.compile(r"\b\d\d?[./-]\d\d?[./-]\d{4}")  # a day and a month, in either order
 
 
 def participants(sheet: Sheet, collected: Mapping[str, str], lesson: str) -> dict[str, tuple[Row, Person]]:
@@ -27,7 +27,7 @@ def participants(sheet: Sheet, collected: Mapping[str, str], lesson: str) -> dic
     if collected and not collected.keys() & rows.keys():
         raise CourseError(
             f"{sheet.path} has none of the participants who handed in {lesson}. "
-            "Each assignment has its own worksheet: download this one's."
+            "Each assignment has its own worksheet: download this one's. Group submissions cannot be filled in."
         )
     return rows
 
@@ -35,15 +35,11 @@ def participants(sheet: Sheet, collected: Mapping[str, str], lesson: str) -> dic
 def time_in(sheet: Sheet, row: Row) -> datetime | None:
     """On the clock of whoever downloaded the sheet, and in their language."""
     text = row[sheet.time_column]
-    if not A_TIME.search(text):
-        return None
-    with suppress(ValueError, OverflowError):
-        return read_time(text)[0]
-    return _translator().get_date_data(text).date_obj if re.search(r"[^\W\dAPM]", text) else None
+    return _translator().get_date_data(text).date_obj if A_TIME.search(text) and not SWAPPABLE.search(text) else None
 
 
 @cache
 def _translator() -> Any:
-    from dateparser.date import DateDataParser  # slow to load, and English does not need it
+    from dateparser.date import DateDataParser  # slow to load
 
     return DateDataParser(settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})

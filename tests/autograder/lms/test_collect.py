@@ -162,7 +162,7 @@ def test_namesakes_are_kept_apart_and_then_followed_by_their_addresses(course):
 
 def test_a_roster_names_the_folders_but_a_number_alone_does_not(course):
     roster = "id,first name,last name\n007,Ada,Lovelace\n42,Bo,Li\n8,Ann,Lee\n9,Ann,Lee\n"
-    assert enrol(course, read_roster(saved(course, roster, "class.csv"))) == 4
+    assert "4 are new" in str(enrol(course, read_roster(saved(course, roster, "class.csv"))))
     run(course, {f"{name}_5_{NOTEBOOK}": name.encode() for name in ("lovelaceada_42", "libo_77", "leeann_78")})
     assert notebooks(course) == {"007": b"lovelaceada_42", "42": b"libo_77", "78": b"leeann_78"}
 

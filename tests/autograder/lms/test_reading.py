@@ -13,7 +13,7 @@ from autograder import CourseError
 from autograder.cli import app
 from autograder.grading.lateness import read_time
 from autograder.lms.roster import read_roster
-from autograder.lms.table import join, split
+from autograder.lms.table import split
 from tests.autograder.lms.samples import saved, worksheet, zipped
 
 ROSTER = "id,first_name,last_name,email\n007,Zoë,Müller,z@x.de\n"
@@ -44,6 +44,7 @@ def test_rosters(tmp_path, content, key):
         (b"", "no header"),
         (b"id,name\n", "lists nobody"),
         (b"id,name\n1,Lovelace, Ada", "Line 2 .* more cells"),
+        (b'id,name\n1,"Ada\n2,Bo\n', "Line 2 .* never closed"),
         (b"id,name\n1,Ada\n1,Bo", "Lines 2 and 3"),
         (b"name\nAnn Lee\nAnn Lee", "Give each its own id"),
         (b"id,name\n1.23E+11,Ada", "has rounded"),
@@ -67,11 +68,15 @@ def test_init_adds_a_roster_to_a_course_once(course):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(st.lists(st.text('a,;"\n\r'), min_size=2, max_size=3), min_size=1, max_size=3), st.text('a,"\n\r '))
-def test_rows_are_read_as_csv_reads_them_and_written_back_as_they_were(rows, anything):
-    csv.writer(text := io.StringIO()).writerows(rows)
-    assert [list(row) for row in split(text.getvalue(), ",")][:-1] == [[cell.strip() for cell in row] for row in rows]
-    assert join(list(split(anything, ",")), ",") == anything
+@given(st.lists(st.text('a,;" \n\r'), min_size=2, max_size=4), st.integers(0, 5), st.sampled_from(["7", "7,5"]))
+def test_putting_a_figure_changes_that_cell_alone(cells, column, figure):
+    csv.writer(text := io.StringIO()).writerows([cells, ["next", "row"]])
+    row, other = split(text.getvalue(), ",")
+    assert row.text + other.text == text.getvalue()
+    row.put(column, figure, ",")
+    cells += [""] * (column + 1 - len(cells))
+    cells[column] = figure
+    assert list(csv.reader(io.StringIO(row.text + other.text, newline=""))) == [cells, ["next", "row"]]
 
 
 @pytest.mark.parametrize(
