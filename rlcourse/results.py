@@ -60,6 +60,8 @@ def as_array(value: Any, shape: tuple[int, ...]) -> Floats:
     """A function's result as a float array. It may be a list, an array, or a mapping whose absent keys are 0."""
     if isinstance(value, np.ndarray) and value.shape == shape and value.dtype.kind == "f":
         return np.asarray(value, dtype=float)
+    if type(value) is list and (len(value),) == shape and set(map(type, value)) <= {float, np.float64}:
+        return np.array(value)  # quicker than one at a time
     return read(plain(value), shape)
 
 
