@@ -223,6 +223,7 @@ def corrected_td(off_policy_td: Function | None = None) -> Frame:
             Line(td0(episodes, HALF.copy(), alpha, 1.0)[WALK.live], colour=ORANGE, dots=True),
             Line(result.expected[-1, WALK.live], dots=True),
             None if result.yours is None else Yours(result.yours[-1, WALK.live]),
+            exact_label="exact for π",
             title=f"One run, after {EPISODES} episodes",
             width=400,
             height=350,

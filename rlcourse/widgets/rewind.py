@@ -75,13 +75,14 @@ def values_chart(
     scale: tuple[float, float],
     *estimates: Line | Yours | None,
     title: str = "",
+    exact_label: str = "exact",
     width: float,
     height: float,
 ) -> Picture:
     """Estimates for the live states of a chain, beside the exact values."""
     names = np.array(world.labels)[world.live].tolist()
     states = Axis("state", 0.6, len(names) + 0.4, ticks=dict(enumerate(names, start=1)))
-    layers = Exact(exact[world.live]), *estimates
+    layers = Exact(exact[world.live], label=exact_label), *estimates
     return drawing.chart(*layers, x=states, y=Axis("value", *scale), title=title, width=width, height=height)
 
 
