@@ -13,6 +13,7 @@ PUBLIC_SEED = 0  # of the visible checks
 class Exercise(ABC):
     name: str
     section: str  # the lesson's heading that teaches it
+    public_cases_count = False  # in grading too, for an exercise whose hidden check is more lenient
 
     @property
     def variable(self) -> str:

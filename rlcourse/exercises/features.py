@@ -12,7 +12,8 @@ from rlcourse.exercises import drawn
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.guard import Halt
-from rlcourse.exercises.known.features import APPROXIMATE_Q_UPDATE, GROUP_FEATURES, SEMI_GRADIENT_TD
+from rlcourse.exercises.known.groups import GROUP_FEATURES
+from rlcourse.exercises.known.linear_updates import APPROXIMATE_Q_UPDATE, SEMI_GRADIENT_TD
 from rlcourse.exercises.project import FORAGER
 from rlcourse.exercises.traits import EPISODE_TRAITS, STEP_TRAITS
 from rlcourse.validation import Floats
@@ -177,6 +178,7 @@ def trace_statement(episodes: list[list[Step]], w: Floats, features: Floats, alp
 ONLY_IN_CODE = (
     "end-guessed-from-state",
     "integer-array",
+    "one-weight-updated",
     "returns-values",
     "rounds-result",
     "weights-taken-for-values",

@@ -2,6 +2,10 @@
 
 import numpy as np
 
+from rlcourse import Step, reference
+
+GUESSES = np.random.default_rng(0)
+
 
 def walk(env, n_steps, choose):
     """(state, action, reward, next state) for each step."""
@@ -37,6 +41,18 @@ def linear(env, features, n_steps, gamma, rng, alpha=0.01, epsilon=0.1, on_polic
     return (features @ w).argmax(axis=1)
 
 
+def through_the_reference(env, features, n_steps, gamma, rng):
+    """With a reset before every step."""
+    w = np.zeros(features.shape[2])
+    for _ in range(n_steps // 3):
+        state, action = env.reset()[0], env.action_space.sample()
+        next_state, reward, terminated, *_ = env.step(action)
+        w = reference.approximate_q_update(
+            w, features, Step(state, action, reward, next_state, terminated), 0.02, gamma
+        )
+    return reference.greedy_policy(features @ w)
+
+
 def fitted(env, features, n_steps, gamma, rng):
     states, actions, rewards, next_states = random_walk(env, n_steps, rng)
     fit, ahead, w = np.linalg.pinv(features[states, actions]), features[next_states], np.zeros(features.shape[2])
@@ -45,13 +61,13 @@ def fitted(env, features, n_steps, gamma, rng):
     return np.eye(4, dtype=np.float32)[(features @ w).argmax(axis=1)]
 
 
-def monte_carlo(env, features, n_steps, gamma, rng):
+def monte_carlo(env, features, n_steps, gamma, rng, pick=np.argmax):
     """One improvement on acting at random, from returns that the time limit cuts short."""
     states, actions, rewards, _ = random_walk(env, n_steps, rng)
     delays = np.subtract.outer(np.arange(20), np.arange(20))
     returns = rewards.reshape(-1, 20) @ np.tril(gamma ** np.abs(delays))
     w = np.linalg.lstsq(features[states, actions], returns.ravel(), rcond=None)[0]
-    return (features @ w).argmax(axis=1).tolist()
+    return pick(features @ w, axis=1).tolist()
 
 
 def tabular(env, features, n_steps, gamma, rng, alpha=1.0, epsilon=1.0, initial=0.0):
@@ -80,5 +96,5 @@ def fixed_rule(env, features, n_steps, gamma, rng):
 
 
 def guess(env, features, n_steps, gamma, rng):
-    """From the global generator, so that it does not guess alike in a forest and its mirror."""
-    return (features @ np.random.standard_normal(features.shape[2])).argmax(axis=1)
+    """From a generator of its own, so that it does not guess alike in a forest and its mirror."""
+    return (features @ GUESSES.standard_normal(features.shape[2])).argmax(axis=1)

@@ -1,23 +1,15 @@
-"""The numbers that 10_features states, its hand trace and puzzle, and the project's judge."""
-
-import gc
-from functools import partial
+"""The numbers that 10_features states, and its hand trace and puzzle."""
 
 import numpy as np
 import pytest
 
 from rlcourse import Step, reference, sample_episodes, worlds
-from rlcourse.exercises import EXERCISES, PUBLIC_SEED, project
+from rlcourse.exercises import EXERCISES
 from rlcourse.exercises.mistakes import Edit, edited
-from rlcourse.exercises.project import FORAGER, scoreboard
-from rlcourse.exercises.recording import Recorder
 from rlcourse.reference.features import approximate_q_update, semi_gradient_td
 from rlcourse.worlds.featured import move_features
 from rlcourse.worlds.planning_grids import intended_route
 from tests.exercises.judging import verdict
-from tests.exercises.mutants import defined
-from tests.lessons import foragers
-from tests.model_answers import model_answer
 
 WALK = worlds.long_walk()
 EXACT = WALK.values(1)[:100]
@@ -126,95 +118,3 @@ def test_the_hand_trace_shows_the_usual_slips(name):
     for student in map(str, range(10)):
         answer = trace.solve(student, edited(trace.function, edit)).round(2)
         assert trace.judge(trace.observe(answer, 0, student), 0).mistake == name
-
-
-# The project. benchmarks/project.py has its margins over many seeds.
-
-
-@pytest.fixture
-def one_pair(monkeypatch):
-    """A third of the work."""
-    pair = project.forests(PUBLIC_SEED)[:2]
-    monkeypatch.setattr(project, "forests", lambda seed: pair)
-    return pair[0][0]
-
-
-def test_the_model_answer_passes_in_secret_forests(seeds):
-    for seed in seeds[1:]:
-        trials = FORAGER.trials(FORAGER.observe(defined(model_answer("forager"), "forager"), seed)[0], seed)
-        assert len(trials) == 6 and all(0.85 < trial.score < 1 for trial in trials)
-        assert not np.array_equal(trials[0].forest.features, project.forests(PUBLIC_SEED)[0][0].features)
-
-
-def test_a_forest_and_its_mirror(one_pair):
-    forest, mirror = one_pair, one_pair.mirrored()
-    assert forest.features.shape == (2000, 4, 10)
-    best = forest.action_values(forest.optimal_values(0.8), 0.8).argmax(axis=1)
-    assert [forest.score(np.full((2000, 4), 0.25)), forest.score(best)] == pytest.approx([0, 1])
-    assert mirror.values(0.8, best) == pytest.approx(-forest.values(0.8, best))
-
-
-def overspends(env, features, n_steps, gamma, rng):
-    list(foragers.walk(env, n_steps + 1, lambda state: 0))
-
-
-def walks_then_follows_a_rule(env, *rest):
-    list(foragers.walk(env, rest[1], lambda state: 0))
-    return foragers.fixed_rule(env, *rest)
-
-
-@pytest.mark.parametrize(
-    ("agent", "mistake"),
-    [
-        (foragers.tabular, "no-generalisation"),
-        (partial(foragers.linear, bootstraps=False), "short-sighted"),
-        (partial(foragers.linear, alpha=1), "same-everywhere"),
-        (lambda *_: np.full((2000, 4), np.nan), "wrong-shape"),
-        (foragers.fixed_rule, "budget-unused"),
-        (walks_then_follows_a_rule, "ignores-rewards"),
-        (overspends, "step-budget"),
-        (lambda env, *_: env.step(0), "never-resets"),
-        (lambda env, *_: env.unwrapped.outcomes, "not-in-gymnasium"),
-        (lambda env, features, *_: features[:, :, 2], "wrong-shape"),
-        (lambda *_: [4] * 2000, "wrong-shape"),
-        (lambda *_: print(), "missing-return"),
-    ],
-)
-def test_a_poor_forager_fails_with_a_reason(agent, mistake, one_pair):
-    assert verdict(FORAGER, agent, PUBLIC_SEED).mistake == mistake
-
-
-def test_grading_allows_for_bad_luck(one_pair):
-    middling = partial(foragers.linear, alpha=0.0015)
-    assert "the pass mark is 0.8" in verdict(FORAGER, middling, PUBLIC_SEED).case
-    assert verdict(FORAGER, middling, PUBLIC_SEED + 1) is None
-
-
-def test_an_endless_forager_is_stopped(one_pair, monkeypatch):
-    def endless(env, *_):
-        while True:
-            env.reset()
-
-    monkeypatch.setattr(project, "VISIBLE", project.Terms(0.8, 0.1))
-    assert verdict(FORAGER, endless, PUBLIC_SEED).mistake == "endless-loop"
-
-
-def test_a_forager_may_rely_on_its_own_earlier_functions(one_pair):
-    source = """
-def approximate_q_update(method, *arguments):  # nothing like the reference
-    return method(*arguments)
-
-def forager(env, features, *rest):
-    return approximate_q_update(foragers.fitted, env, features, *rest)
-"""
-    namespace = {"foragers": foragers, "__name__": "__main__"}
-    exec(source, namespace)
-    assert verdict(FORAGER, namespace["forager"], PUBLIC_SEED) is None
-    assert "**0.9" in scoreboard(namespace["forager"])._repr_markdown_()
-
-
-def test_no_attribute_of_the_env_leads_to_the_forest(one_pair):
-    env = project.sealed(one_pair, 0, [])
-    held = [getattr(env, name) for name in dir(env) if not name.startswith("__")]
-    held += gc.get_referents(*held)
-    assert not [each for each in held if isinstance(each, worlds.World | Recorder | np.ndarray | list)]
