@@ -24,6 +24,7 @@ from rlcourse.drawing import (
 )
 from rlcourse.experiments import sample_episodes
 from rlcourse.reference.features import semi_gradient_td as learn_weights
+from rlcourse.reference.td import td0
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls, updates
@@ -34,7 +35,7 @@ from rlcourse.widgets.student import Comparison, Student
 from rlcourse.worlds import Episode, GridWorld, Step
 from rlcourse.worlds.featured import FIELDS, PRIZE, move_features
 
-N_STATES, EPISODES = 100, 100
+N_STATES, EPISODES = 100, 80
 
 
 def _weights(learn: Function, episodes: Sequence[Episode], w: Floats, *rest: object) -> Floats:
@@ -53,7 +54,6 @@ def shared_values(semi_gradient_td: Function | None = None) -> Frame:
 
     @lru_cache(maxsize=1)
     def table(alpha: float, seed: int) -> Floats:
-        td0 = reference.td0.__wrapped__  # type: ignore[attr-defined]
         return errors(_weights(td0, sampled(seed), np.zeros(N_STATES), alpha, 1.0))
 
     @lru_cache(maxsize=1)
@@ -63,7 +63,8 @@ def shared_values(semi_gradient_td: Function | None = None) -> Frame:
 
         def values(learn: Function) -> Floats:
             w = np.zeros(features.shape[1])
-            return _weights(learn, sampled(seed), w, features.copy(), alpha, 1.0) @ features.T
+            with_end = np.vstack([features, np.zeros_like(w)])  # an answer may look up the end, and then drop it
+            return _weights(learn, sampled(seed), w, with_end, alpha, 1.0) @ features.T
 
         return fit, student.compare(values, "episode", first=0)
 

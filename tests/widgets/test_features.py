@@ -1,6 +1,9 @@
 import re
 
+import pytest
+
 from rlcourse import widgets
+from tests.bank import RIGHT
 
 
 def without_features(episodes, w, features, alpha, gamma):
@@ -11,6 +14,18 @@ def without_features(episodes, w, features, alpha, gamma):
 
 def never_learns(w, features, step, alpha, gamma):
     return w
+
+
+@pytest.mark.parametrize(
+    ("widget", "exercise"),
+    [
+        (widgets.shared_values, "semi_gradient_td"),
+        (widgets.runaway_weight, "semi_gradient_td"),
+        (widgets.new_field, "approximate_q_update"),
+    ],
+)
+def test_every_right_style_agrees(widget, exercise):
+    assert {widget(answer).screen.tone for name, answer in RIGHT if name == exercise} == {"agrees"}
 
 
 def test_a_wrong_update_is_said_to_differ():
