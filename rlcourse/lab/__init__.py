@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import warnings
 from pathlib import Path
 from urllib.parse import quote
 
@@ -31,7 +30,9 @@ def serve(notebook: Path, port: int | None, browser: bool) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Jupyter's, about itself
-        server = LabApp.initialize_server(arguments)
-    print(f"JupyterLab is at {server.connection_url}{page}?token={token}\nStop it with Ctrl-C.", flush=True)
+    server = LabApp.initialize_server(arguments)
+    # Said of every notebook that has not yet been run here. The status bar shows the same, more calmly.
+    server.log.addFilter(lambda record: record.msg != "Notebook %s is not trusted")
+    print(f"JupyterLab is at {server.connection_url}{page}?token={token}")
+    print("Save your work, then stop it with Ctrl-C twice.", flush=True)
     server.start()

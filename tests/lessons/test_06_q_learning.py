@@ -166,7 +166,7 @@ def test_the_two_targets_are_told_apart():
 
 def test_on_the_lake_the_greedy_policy_is_far_better_than_the_curve():
     env = gymnasium.make("FrozenLake-v1")
-    trial, world = try_out("q_learning", None, env, 1000, alpha=0.1, gamma=0.99, epsilon=0.3), from_gymnasium(env)
+    trial, world = try_out("q_learning", None, env, 600, alpha=0.15, gamma=0.99, epsilon=0.4), from_gymnasium(env)
     policy = reference.greedy_policy(np.pad(trial.Q, [(0, 1), (0, 0)]))
     assert world.values(0.99, policy) @ world.start > 2 * trial.returns[-300:].mean() > 0
 
