@@ -37,6 +37,7 @@ POSES = {  # for widgets whose first picture says little: the controls' values
     "bandit_race": {"method": "count bonus"},
     "dyna_steps": {"rewind": 30},
     "sweeping_steps": {"rewind": 45},
+    "runaway_weight": {"k": 12},
 }
 ANIMATED, STEPS, STEP_MS, HOLD_MS = "glowing_traces", 30, 260, 1600
 GIF_WIDTH = 900
