@@ -49,7 +49,7 @@ def logged(rng: Generator, paths: str, actions: str, rewards: str = "mixed", row
 
 def logs(rng: Generator) -> list[Case]:
     """Finished episodes. No step leaves a state in which an episode ends."""
-    repeated = logged(rng, "0 1 0 1 0 2 end", "10 10 1", "negative")
+    repeated = logged(rng, "0 1 0 1 0 2 end", "11 11 0", "negative")
     repeated["episodes"][0][2:4] = repeated["episodes"][0][:2]
     on_policy = logged(rng, "0 1 0 2 end; 1 2 end", "011 0")
     long = "; ".join(f"{drawn.wander(rng, 6, n)} 6 end" for n in (6, 24))
@@ -60,7 +60,8 @@ def logs(rng: Generator) -> list[Case]:
         logged(rng, "0 0 1 end", "10", "positive"),
         logged(rng, "0 1 2 end; 0 1 2 end", "11 10", "negative", never=[1]),
         logged(rng, "0 1 2 end; 0 1 2 end; 0 1 2 end", "10 11 01", "positive", never=[1]),
-        logged(rng, "1 2 3 0 end; 3 0 end", "101 0", never=[2]),
+        logged(rng, "1 2 3 0 end", "101", never=[2]),
+        logged(rng, "0 1 2 end; 1 2 end", "01 0", never=[0]),
         logged(rng, "1 2 1 0 end; 2 1 0 end", "111 01", "negative"),
         logged(rng, "3 0 2 end; 0 2 end; 0 2 end; 4 2 end", "21 1 2 0", "whole", "three"),
         logged(rng, "1 0 1 2 3 end; 2 1 3 end", "2201 10", rows="three", gamma=1.0),

@@ -13,6 +13,7 @@ from rlcourse.drawing import (
     BLUE,
     ORANGE,
     Axis,
+    Band,
     Bars,
     Exact,
     Line,
@@ -34,7 +35,7 @@ from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.rewind import values_chart
 from rlcourse.widgets.screen import Note
 from rlcourse.widgets.student import Function, Student
-from rlcourse.widgets.td import EPISODES, HALF, RUNS, WALK, mean_and_spread
+from rlcourse.widgets.td import EPISODES, HALF, RUNS, WALK
 from rlcourse.worlds import Episode, Step, World
 
 GAMES = 500
@@ -63,8 +64,8 @@ def reweighted_returns(importance_ratios: Function | None = None) -> Frame:
         def shares(title: str, weights: Floats, yours: Floats | None, colour: str) -> Picture:
             bars, rings = (None if w is None else np.bincount(returns, w, n + 1) / GAMES for w in (weights, yours))
             return chart(
-                Bars(np.asarray(bars), possible, label=f"mean {number(np.mean(weights * returns))}", colour=colour),
-                Exact(exact, possible, label=f"exact for π: mean {number(n * target)}", dots=True),
+                Bars(np.asarray(bars), possible, label=f"estimate {number(np.mean(weights * returns))}", colour=colour),
+                Exact(exact, possible, label=f"exact for π: {number(n * target)}", dots=True),
                 None if rings is None else Yours(rings, possible, joined=False),
                 x=Axis("return", -0.6, n + 0.6, ticks={k: str(k) for k in range(0, n + 1, n // 11 + 1)}),
                 y=Axis(f"share of {GAMES} games", 0, 1),
@@ -82,7 +83,8 @@ def reweighted_returns(importance_ratios: Function | None = None) -> Frame:
         summary = (
             "Every ratio is 0: b never played a game that π might have played."
             if heaviest is None
-            else f"The largest ratio is {number(ratios.max())}. The top five games carry {heaviest:.0%} of the weight."
+            else f"The blue bars add up to {number(ratios.mean())}. The largest ratio is {number(ratios.max())}, "
+            f"and the top five games carry {heaviest:.0%} of the weight."
         )
         return stacked(charts, caption(summary), gap=4), result.verdict
 
@@ -226,7 +228,7 @@ def corrected_td(off_policy_td: Function | None = None) -> Frame:
             exact_label="exact for π",
             title=f"One run, after {EPISODES} episodes",
             width=400,
-            height=350,
+            height=330,
         )
         settings: Any = {"policy": policy, "behaviour": behaviour, "initial": 0.5, "alpha": alpha, "gamma": 1.0}
         plain, corrected = (
@@ -234,15 +236,17 @@ def corrected_td(off_policy_td: Function | None = None) -> Frame:
             for learn in (reference.td0, reference.off_policy_td)
         )
         all_runs = chart(
-            *mean_and_spread(plain, "plain TD(0)", ORANGE),
-            *mean_and_spread(corrected, "with the ratio", BLUE),
+            *_middle_half(plain, "plain TD(0)", ORANGE),
+            *_middle_half(corrected, "with the ratio", BLUE),
             x=Axis("episode", 0, EPISODES),
-            y=Axis("RMS distance from π's values", 0, 0.6),
-            title=f"Mean of {RUNS} runs, ± one standard deviation",
+            y=Axis("RMS distance from π's values", 0, 1),
+            title=f"Median and middle half of {RUNS} runs",
             width=440,
-            height=350,
+            height=330,
         )
-        return beside(one_run, all_runs), result.verdict
+        largest, blown = alpha * (policy / behaviour).max(), np.count_nonzero(~(corrected[:, -1] <= 1))
+        summary = f"The step size αρ reaches {number(largest)}. Runs that end more than 1 away: {blown} of {RUNS}."
+        return stacked(beside(one_run, all_runs), caption(summary), gap=4), result.verdict
 
     return Frame(
         draw,
@@ -251,6 +255,12 @@ def corrected_td(off_policy_td: Function | None = None) -> Frame:
         alpha=controls.slider("α", 0.1, 0, 0.5),
         seed=controls.seed(),
     )
+
+
+def _middle_half(runs: Floats, label: str, colour: str) -> tuple[Band, Line]:
+    """One run that blows up would carry a mean off with it."""
+    low, median, high = np.sort(runs, axis=0)[len(runs) * np.arange(1, 4) // 4]
+    return Band((low + high) / 2, spread=(high - low) / 2, colour=colour), Line(median, label=label, colour=colour)
 
 
 def _right(chance: float, n_states: int) -> Floats:

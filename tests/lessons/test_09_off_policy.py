@@ -109,11 +109,6 @@ def test_the_td_example():
         assert V[1] == pytest.approx(0.5 + change)
 
 
-def test_a_rare_action_can_blow_the_values_up():
-    task = {"policy": _right(0.7, 6), "behaviour": _right(0.05, 6), "initial": 0.5, "gamma": 1}
-    assert learning_curves(reference.off_policy_td, worlds.random_walk(), alpha=0.3, **task)[:, -1].max() > 10
-
-
 def test_td_ends_far_ahead_on_the_long_walk():
     task = {"policy": _right(0.8, 20), "behaviour": _right(0.5, 20), "gamma": 1}
     ordinary, weighted, td = (
@@ -154,3 +149,15 @@ def test_a_slip_in_the_hand_trace_is_never_misnamed():
                 assert name in (known.name, None)
                 named.add(name)
     assert named >= {"first-action-in-ratio", "zero-ratios-not-counted", "own-ratio-dropped", "single-ratio"}
+
+
+def test_the_hand_trace_as_worked_on_paper():
+    """These numbers have the ratios 2, 0.5 and 0, and the returns 4, 13 and 21."""
+    check("importance_trace", [4.83, 5.8, 2.5], "ann")
+    for working, name in [
+        ([5.8, 4.83, 2.5], "estimates-swapped"),
+        ([4.83, 5.8, 1.67], "count-by-state"),
+        ([7.25, 5.8, 2.5], "zero-ratios-not-counted"),
+        ([4.83, 5.8, 5], "zero-ratios-not-counted"),
+    ]:
+        assert mistake("importance_trace", working, "ann") == name

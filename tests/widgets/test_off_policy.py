@@ -44,6 +44,13 @@ def test_a_log_without_one_game_of_the_target_policy_says_so():
     assert "Every ratio is 0" in frame.picture.description
 
 
+def test_runs_that_blow_up_are_counted():
+    frame = widgets.corrected_td()
+    assert "reaches 0.14. Runs that end more than 1 away: 0 of" in frame.picture.description
+    frame.controls["followed"].value, frame.controls["alpha"].value = 0.05, 0.3
+    assert "reaches 4.2." in frame.picture.description and "away: 0 of" not in frame.picture.description
+
+
 def test_a_wrong_ratio_is_said_to_differ():
     def importance_ratios(episode, policy, behaviour):
         return [policy[step.state, step.action] / behaviour[step.state, step.action] for step in episode]
