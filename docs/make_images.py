@@ -34,7 +34,6 @@ POSES = {  # for widgets whose first picture says little: the controls' values
     "drive_agent": {"moves": (0, 0, 1, 1, 1) * 3 + (1, 1, 0, 1, 0, 0)},
     "q_steps": {"rewind": 400},
     "windy_trips": {"lam": 0.8, "trips": 3},
-    "bandit_race": {"method": "count bonus"},
     "dyna_steps": {"rewind": 30},
     "sweeping_steps": {"rewind": 45},
     "runaway_weight": {"k": 12},

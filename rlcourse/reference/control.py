@@ -39,20 +39,20 @@ def first_visit_q(episodes: Sequence[Episode], n_states: int, n_actions: int, ga
     return first_visit_mc(walks, n_states * n_actions, gamma).reshape(n_states, n_actions)
 
 
-class Diarist(NamedTuple):
+class Recorder(NamedTuple):
     Q: Floats
     epsilon: float
     steps: list[Step]
 
 
-def _write_down(agent: Diarist, step: Step, rng: Generator) -> None:
+def _write_down(agent: Recorder, step: Step, rng: Generator) -> None:
     agent.steps.append(step)
 
 
 def mc_control(env: Env, n_episodes: int, gamma: float, epsilon: float, rng: Generator) -> Floats:
     """Play an episode ε-greedily, then average its returns into Q. One that was cut off has none."""
     Q = np.zeros((env.observation_space.n, env.action_space.n))
-    agent, counts = Diarist(Q, epsilon, [Step(0, 0, 0.0, 0, False)]), np.zeros(Q.size)  # this Step types the list
+    agent, counts = Recorder(Q, epsilon, [Step(0, 0, 0.0, 0, False)]), np.zeros(Q.size)  # this Step types the list
     for _ in range(n_episodes):
         agent.steps.clear()
         run_episode(env, agent, act_on_q, _write_down, rng)
@@ -114,10 +114,10 @@ class Gambler(NamedTuple):
 
 
 def _act_on_both(agent: Gambler, state: int, rng: Generator) -> int:
-    choices = 2 if state == 0 else len(agent.total)
-    for action in range(choices):
-        agent.total[action] = agent.Q1[state, action] + agent.Q2[state, action]
-    return epsilon_greedy(agent.total[:choices], agent.epsilon, rng)
+    total = agent.total[:2] if state == 0 else agent.total
+    for action in range(len(total)):
+        total[action] = agent.Q1[state, action] + agent.Q2[state, action]
+    return epsilon_greedy(total, agent.epsilon, rng)
 
 
 def _learn_by_coin(agent: Gambler, step: Step, rng: Generator) -> None:

@@ -7,21 +7,18 @@ import numpy as np
 
 from rlcourse import drawing, reference, results, worlds
 from rlcourse.call_graph import Function
-from rlcourse.drawing import BLUE, GREY, INK, ORANGE, Axis, Bars, Dots, Exact, Line, Picture, Yours, beside, svg
+from rlcourse.drawing import BLUE, GREEN, GREY, INK, ORANGE, PINK, Axis, Bars, Dots, Exact, Line, Picture, Yours, svg
 from rlcourse.experiments import learned_table, learning_curves, sample_episodes
 from rlcourse.reference.action_values import epsilon_greedy, sarsa_update
 from rlcourse.reference.control import expected_value
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls
-from rlcourse.widgets.controls import only_when, slider, stops
+from rlcourse.widgets.controls import slider, stops
 from rlcourse.widgets.frame import Drawn, Frame
-from rlcourse.widgets.screen import Note
 from rlcourse.widgets.student import Student
-from rlcourse.worlds import Step, World
-from rlcourse.worlds.bandits import ARMS
+from rlcourse.worlds import Step
+from rlcourse.worlds.bandits import ARMS, MACHINE_MEAN
 from rlcourse.worlds.windy import WIND
-
-HALF = 420  # the width of one of two panels
 
 X_ROW, Y_ROW = (0.0, 4, 1, 2), (2.0, 8, -4, 3)  # the worked example
 RIGHT_FROM_X = Step(0, 1, -1.0, 1, False)
@@ -62,22 +59,24 @@ def next_action_noise(expected_sarsa_update: Function | None = None) -> Frame:
     )
 
 
-EVENINGS, GAMBLERS, CASINO_ALPHA, CASINO_EPSILON = 300, 200, 0.1, 0.1
+EVENINGS, CASINO_ALPHA = 300, 0.1
 
 
-def _value_of_going_in(update: Function, world: World, steps: list[Step], coins: list[bool], double: bool) -> Floats:
-    """After each evening. The machines start a hair apart, so that no way of breaking ties matters."""
-    Q1 = np.zeros((world.n_states, world.n_actions))
-    Q1[1] = -1e-3 * np.arange(world.n_actions)
-    Q2, values = Q1.copy() if double else Q1, []
+def _play(update: Function, Q1: Floats, Q2: Floats, steps: list[Step], coins: list[bool]) -> list[float]:
+    """The estimate of going in, after each evening. With one table for both, this is Q-learning."""
+    values = []
     for step, heads in zip(steps, coins, strict=True):
         update(Q1, Q2, step, CASINO_ALPHA, 1.0, heads)
         values.append((Q1[0, 0] + Q2[0, 0]) / 2)
-    return np.array(values[1::2])
+    return values[1::2]
+
+
+def _numbered(label: str, count: int) -> Axis:
+    return Axis(label, 0.4, count + 0.6, ticks={n: str(n) for n in range(1, count + 1)})
 
 
 def casino_bias(double_q_update: Function | None = None) -> Frame:
-    """Q-learning and Double Q-learning at a casino where every machine loses."""
+    """Q-learning and Double Q-learning go into the casino every evening, and play a machine at random."""
     student, casino = Student("double_q_update", double_q_update), functools.lru_cache(maxsize=16)(worlds.casino)
 
     def draw(machines: int, noise: float, seed: int) -> Drawn:
@@ -86,40 +85,35 @@ def casino_bias(double_q_update: Function | None = None) -> Frame:
         policy[0] = np.arange(machines) == 0
         steps = [step for episode in sample_episodes(world, EVENINGS, seed, policy) for step in episode]
         coins = (np.random.default_rng(seed).random(len(steps)) < 0.5).tolist()
-        doubled = student.compare(lambda update: _value_of_going_in(update, world, steps, coins, True), "evening")
-        single = _value_of_going_in(inspect.unwrap(reference.double_q_update), world, steps, coins, False)
-        beliefs = drawing.chart(
-            Line(single, label="Q-learning", colour=ORANGE, width=1.6),
+        Q = np.zeros((world.n_states, machines))
+        Q[1] = -1e-3 * np.arange(machines)  # a hair apart, so that no way of breaking ties matters
+        doubled = student.compare(lambda update: _play(update, Q.copy(), Q.copy(), steps, coins), "evening")
+        single = _play(inspect.unwrap(reference.double_q_update), Q, Q, steps, coins)
+        going_in = drawing.chart(
+            Line(single, label="Q-learning", colour=ORANGE),
             Line(doubled.expected, label="Double Q"),
-            Exact([-0.1] * 2, [0, EVENINGS]),
+            Exact([MACHINE_MEAN] * 2, [0, EVENINGS]),
             *doubled.overlay(),
             x=Axis("evening", 0, EVENINGS),
-            y=Axis("estimate of going in", -1, 1.5),
-            title="One agent that always goes in, and plays at random",
-            width=HALF,
-            height=370,
+            y=Axis("estimate", -1, 1),
+            title="Is it worth going in?",
+            width=500,
         )
-
-        def percent_in(double: bool) -> Floats:
-            settings = {"alpha": CASINO_ALPHA, "gamma": 1.0, "epsilon": CASINO_EPSILON, "double": double}
-            return 100 * (learning_curves(reference.gambler, world, GAMBLERS, EVENINGS, seed, **settings) != 0).mean(0)
-
-        habits = drawing.chart(
-            Line(percent_in(False), label="Q-learning", colour=ORANGE, width=1.6),
-            Line(percent_in(True), label="Double Q"),
-            Exact([100 * CASINO_EPSILON / 2] * 2, [0, EVENINGS], label="ideal"),
-            x=Axis("evening", 0, EVENINGS),
-            y=Axis("% who go in", 0, 100),
-            title=f"{GAMBLERS} agents that choose ε-greedily",
-            width=HALF,
-            height=370,
+        estimates = drawing.chart(
+            Bars(Q[1], colour=GREY),
+            Bars([Q[1].max()], [Q[1].argmax() + 1], label="the max", colour=ORANGE, opacity=1),
+            Exact([MACHINE_MEAN] * 2, [0.4, machines + 0.6]),
+            x=_numbered("machine", machines),
+            y=Axis("estimate", -1, 1),
+            title="Q-learning's machines, at the end",
+            width=340,
         )
-        return beside(beliefs, habits), doubled.verdict
+        return drawing.beside(going_in, estimates), doubled.verdict
 
     return Frame(
         draw,
-        machines=slider("machines", 10, 2, 16, 1),
-        noise=slider("noise", 1, 0, 2, 0.25),
+        machines=slider("machines", 10, 2, 12, 1),
+        noise=slider("noise", 1, 0, 1.5, 0.25),
         seed=controls.seed(1),
     )
 
@@ -143,76 +137,74 @@ def windy_trips(sarsa_lambda_replay: Function | None = None) -> Frame:
             Q = replay([list(route) for _ in range(trips)], np.zeros(exact.shape), alpha, 1.0, lam)
             return results.as_array(Q, exact.shape)[pairs]
 
-        learned, Q = student.compare(along_the_route, "move"), np.zeros(exact.shape)
-        Q[pairs] = learned.expected
-        title = f"Q after {trips} trip{'s' * (trips > 1)}"
-        grid = drawing.grid(world, Q=Q, arrows=0 * Q, path=route, scale=len(route), width=HALF, height=330)
+        learned, shades = student.compare(along_the_route, "move"), np.zeros(world.n_states)
+        shades[pairs[0]] = learned.expected
+        title = f"Q of each move, after {trips} trip{'s' * (trips > 1)}"
+        grid = drawing.grid(world, shades, path=route, scale=(-len(route), 0), width=380, height=330)
         chart = drawing.chart(
             Line(learned.expected, label="learned", dots=True),
             Exact(exact[pairs]),
             *learned.overlay(),
             x=Axis("move along the route", 0, len(route) + 1),
             y=Axis("Q of that move", -16, 0),
-            width=HALF,
-            height=370,
+            width=460,
         )
-        return beside(drawing.stacked(_wind(grid.width), grid, gap=0).titled(title), chart), learned.verdict
+        return drawing.beside(drawing.stacked(_wind(grid.width), grid, gap=0).titled(title), chart), learned.verdict
 
     return Frame(
         draw,
         lam=slider("λ", 0, 0, 1, 0.05),
         alpha=slider("α", 1, 0.05, 1, 0.05),
-        trips=slider("trips", 1, 1, 40, 1),
+        trips=slider("trips", 1, 1, 20, 1),
     )
 
 
-PULLS, PLAYERS, BLOCK, BANDIT_ALPHA = 500, 50, 20, 0.1
-GREEDY = {"alpha": BANDIT_ALPHA, "epsilon": 0.0, "optimism": 0.0, "softness": 0.0, "bonus": 0.0}
-METHODS = {"ε-greedy": "epsilon", "optimistic start": "optimism", "count bonus": "bonus", "softmax": "softness"}
+PULLS, PLAYERS, BLOCK = 500, 100, 20
+GREEDY = {"alpha": 0.1, "epsilon": 0.0, "optimism": 0.0, "softness": 0.0, "bonus": 0.0}
+METHODS = {"ε-greedy": "epsilon", "optimistic": "optimism", "count bonus": "bonus", "softmax": "softness"}
+COLOURS = {"epsilon": ORANGE, "optimism": GREEN, "bonus": BLUE, "softness": PINK}
 
 
 def bandit_race() -> Frame:
-    """Four ways to explore ten arms: what each earns, and what it ends up believing."""
+    """Four ways to explore ten arms: what each earns, and what one agent ends up believing."""
     world, middles = worlds.bandit(), np.arange(BLOCK / 2, PULLS, BLOCK)
 
-    @functools.lru_cache(maxsize=64)
-    def earnings(seed: int, **setting: float) -> Floats:
-        rewards = learning_curves(reference.bandit_agent, world, PLAYERS, PULLS, seed, **GREEDY | setting)
-        return rewards.reshape(PLAYERS, -1, BLOCK).mean(axis=(0, 2))
+    @functools.lru_cache(maxsize=128)
+    def earnings(name: str, colour: str, **setting: float) -> Line:
+        rewards = learning_curves(reference.bandit_agent, world, PLAYERS, PULLS, **GREEDY | setting)
+        blocks = rewards.reshape(PLAYERS, -1, BLOCK).mean(axis=(0, 2))
+        return Line(blocks, middles, label=f"{name} {rewards.mean():.2f}", colour=colour)
 
-    def draw(method: str, seed: int, **knobs: float) -> Drawn:
-        setting = {METHODS[method]: knobs[METHODS[method]]}
-        rewards = earnings(seed, **setting)
+    def draw(shown: str, seed: int, **knobs: float) -> Drawn:
         curves = drawing.chart(
-            Line(earnings(seed), middles, label="greedy", colour=GREY, width=1.6),
-            Line(rewards, middles, label=method, dots=True),
+            earnings("greedy", GREY),
+            *(earnings(name, COLOURS[knob], **{knob: knobs[knob]}) for name, knob in METHODS.items()),
             Exact([max(ARMS)] * 2, [0, PULLS], label="best arm"),
             x=Axis("pull", 0, PULLS),
             y=Axis("reward per pull", 0, 2.2),
-            title=f"{PLAYERS} agents earn {rewards.mean():.2f} a pull, on average",
-            width=500,
+            title=f"What {PLAYERS} agents of each kind earn, on average",
+            width=520,
         )
-        Q, _ = learned_table(reference.bandit_agent, world, PULLS, seed, **GREEDY | setting)
+        Q, _ = learned_table(reference.bandit_agent, world, PULLS, seed, **GREEDY | {shown: knobs[shown]})
         beliefs = drawing.chart(
-            Bars(Q, label="estimate"),
+            Bars(Q, label="estimate", colour=COLOURS[shown]),
             Dots(ARMS, label="exact mean", colour=INK, radius=4),
-            x=Axis("arm", 0.4, len(ARMS) + 0.6, ticks={arm: str(arm) for arm in range(1, len(ARMS) + 1)}),
+            x=_numbered("arm", len(ARMS)),
             y=Axis("value", -1.5, 3),
-            title="The first agent, at the end",
-            width=340,
+            title="One agent, at the end",
+            width=320,
         )
-        return beside(curves, beliefs), Note("Greedy starts from 0, and never explores on purpose.")
+        return drawing.beside(curves, beliefs)
 
-    method = controls.choice("explore by", list(METHODS))
-    knobs = {
-        "epsilon": slider("ε", 0.1, 0, 1, 0.05),
-        "optimism": slider("start", 3, 0, 10, 0.5),
-        "bonus": slider("c", 2, 0, 10, 0.5),
-        "softness": stops("τ", 0.3, [0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 3.0]),
-    }
-    for name, knob in knobs.items():
-        only_when(knob, method, lambda chosen, name=name: METHODS[chosen] == name)  # type: ignore[misc]
-    return Frame(draw, method=method, **knobs, seed=controls.seed())
+    return Frame(
+        draw,
+        epsilon=slider("ε", 0.1, 0, 1, 0.05, COLOURS["epsilon"]),
+        optimism=slider("start", 3, 0, 10, 0.5, COLOURS["optimism"]),
+        bonus=slider("c", 2, 0, 10, 0.5, COLOURS["bonus"]),
+        softness=stops("τ", 0.3, [0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 3.0], COLOURS["softness"]),
+        shown=controls.choice("one agent", METHODS, "count bonus"),
+        seed=controls.seed(),
+    )
 
 
 def softmax_chances(softmax: Function | None = None) -> Frame:

@@ -10,13 +10,16 @@ from rlcourse.worlds.outcomes import Outcome
 from rlcourse.worlds.world import World
 
 N_PAYOUTS = 32
+MACHINE_MEAN = -0.1
 ARMS = (0.6, -0.4, 2.0, 0.8, 1.2, -1.0, 0.3, -0.5, 1.0, 0.5)
 
 
 def _machine(mean: float, noise: float, end: int) -> list[Outcome]:
     """Payouts with exactly this mean and standard deviation."""
+    if validation.number("noise", noise) < 0:
+        raise ValueError(f"noise is a standard deviation, so it must be at least 0, not {noise}.")
     bell = np.array([NormalDist().inv_cdf((k + 0.5) / N_PAYOUTS) for k in range(N_PAYOUTS)])
-    payouts = mean + validation.number("noise", noise) * bell / bell.std()
+    payouts = mean + noise * bell / bell.std()
     return [(1 / N_PAYOUTS, end, payout, True) for payout in payouts.tolist()]
 
 
@@ -44,4 +47,4 @@ def casino(n_machines: int = 10, noise: float = 1.0) -> World:
     """
     n_machines = validation.whole("n_machines", n_machines, least=2)
     door = [[(1.0, 1, 0.0, False)]] + [[(1.0, 2, 0.0, True)]] * (n_machines - 1)
-    return World([door, [_machine(-0.1, noise, 2)] * n_machines, []], labels=["door", "hall", "end"])
+    return World([door, [_machine(MACHINE_MEAN, noise, 2)] * n_machines, []], labels=["door", "hall", "end"])

@@ -7,7 +7,14 @@ WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)
 
 
 class WindyGrid(GridWorld):
-    """Every move costs 1, and ends `WIND[column]` cells further up, for the column that it left."""
+    """A grid with a wind that blows upwards.
+
+    States   7 rows of 10 cells, numbered row by row
+    Actions  up, right, down, left; a move ends `WIND[column]` cells further up, for the column that it left
+    Rewards  -1 a move
+    Start    in the middle of the left edge
+    End      at the goal, seven cells to the right
+    """
 
     def __init__(self, max_steps: int = MAX_STEPS) -> None:
         rows = ["." * 10] * 3 + ["S......G.."] + ["." * 10] * 3

@@ -20,6 +20,9 @@ def test_monte_carlo_control_finds_the_rule_of_thumb():
     assert (12 + game.surface(best.argmax(axis=1)).sum(axis=0)).tolist() == [17, 13, 13, 12, 12, 12, 17, 17, 17, 17]
     Q = learned_table(reference.mc_control, game, 1_000_000, gamma=1, epsilon=0.2)
     assert (game.values(1, reference.greedy_policy(Q)) - game.optimal_values(1)) @ game.start > -0.005
+    assert (game.surface(Q.argmax(axis=1)) <= game.surface(best.argmax(axis=1))).all(), "it errs only by sticking"
+    exploring = game.action_values(game.values(1, 0.8 * reference.greedy_policy(Q) + 0.1), 1)
+    assert (12 + game.surface(exploring.argmax(axis=1)).sum(axis=0)).tolist() == [17, *[12] * 5, 17, 17, 16, 16]
     assert game.values(1, game.stick_on(20)) @ game.start == pytest.approx(-0.35, abs=0.005)
 
 
@@ -109,6 +112,12 @@ def test_the_puzzle_agrees_with_a_greedy_agent(start):
     else:
         with pytest.raises(CheckFailed):
             check("optimistic_start", start)
+
+
+def test_the_puzzle_explains_the_start_that_only_rounding_makes_right():
+    with pytest.raises(CheckFailed) as failed:
+        check("optimistic_start", 34)
+    assert failed.value.mistake == "on-the-boundary"
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,7 @@ def test_the_bandit_agent_draws_by_softmax():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        (lambda: worlds.casino(noise=-1), "noise is a standard deviation"),
         (lambda: reference.softmax([1, 2], 0), "temperature must be above 0"),
         (lambda: reference.double_q_update([[0.0]], [[0.0, 0]], (0, 0, 1, 0, True), 1, 1, True), "Q2 must have shape"),
         (lambda: reference.double_q_update([[0.0]], [[0.0]], (0, 0, 1, 0, True), 1, 1, 0.3), "heads must be True or"),

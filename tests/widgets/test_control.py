@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
-from rlcourse import Step, reference, widgets, worlds
+from rlcourse import Step, reference, widgets
 from rlcourse.widgets import control
 
 
@@ -27,12 +29,12 @@ def test_any_way_of_breaking_ties_agrees_at_the_casino():
 
 def going_in(machines, noise, double):
     """The estimate over the last 100 of 300 evenings of random play, in each of 12 runs."""
-    rng, world, runs = np.random.default_rng(0), worlds.casino(machines), []
+    rng, runs = np.random.default_rng(0), []
     for _ in range(12):
         plays = zip(rng.integers(machines, size=300), rng.normal(-0.1, noise, 300), strict=True)
         steps = [step for arm, pay in plays for step in (Step(0, 0, 0, 1, False), Step(1, arm, pay, 2, True))]
-        update = reference.double_q_update.__wrapped__
-        runs.append(control._value_of_going_in(update, world, steps, rng.random(600) < 0.5, double)[200:].mean())
+        update, (Q1, Q2) = reference.double_q_update.__wrapped__, np.zeros((2, 3, machines))
+        runs.append(np.mean(control._play(update, Q1, Q2 if double else Q1, steps, rng.random(600) < 0.5)[200:]))
     return np.array(runs)
 
 
@@ -44,11 +46,16 @@ def test_the_bias_grows_with_machines_and_noise_and_a_second_table_removes_it():
         assert going_in(2, 0, two) == pytest.approx(-0.1, abs=0.005)
 
 
-def test_only_the_chosen_way_of_exploring_has_a_live_knob():
+def test_each_knob_of_the_race_changes_the_earnings_of_its_own_method_alone():
     frame = widgets.bandit_race()
+
+    def earnings():
+        return {name: re.search(rf"{name} (\d\.\d\d)", frame.screen.svg)[1] for name in control.METHODS}
+
     for method, knob in control.METHODS.items():
-        frame.controls["method"].value = method
-        assert [name for name in control.METHODS.values() if not frame.controls[name].disabled] == [knob]
+        before = earnings()
+        frame.controls[knob].value = 1.0
+        assert [name for name, earned in earnings().items() if earned != before[name]] == [method]
 
 
 def test_a_softmax_that_overflows_differs_once_the_values_are_large():
