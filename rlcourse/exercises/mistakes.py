@@ -24,6 +24,11 @@ class Edit:
         return f"Edit{self.replacements}"
 
 
+def each(old: str, *news: str) -> list[Edit]:
+    """One edit for each replacement."""
+    return [Edit(old, new) for new in news]
+
+
 class Raises:
     """A mistake that shows as an error: `pattern` is searched for in the error's text and the student's line."""
 

@@ -8,7 +8,15 @@ from rlcourse import learning_curves, reference, sample_episodes, worlds
 
 SETTINGS = {"alpha": 0.3, "gamma": 0.9, "lam": 0.7, "epsilon": 0.2, "n": 3}
 SETTINGS |= {"double": True, "optimism": 1, "softness": 0.5, "bonus": 1}
-NO_CURVES = "batch_td", "plan_from_experience", "first_visit_q", "sarsa_lambda_replay", "ordinary_q_mc"
+SETTINGS |= {"n_planning": 3, "kappa": 0.01, "theta": 0.001}
+NO_CURVES = (
+    "batch_td",
+    "time_since_tried",
+    "plan_from_experience",
+    "first_visit_q",
+    "sarsa_lambda_replay",
+    "ordinary_q_mc",
+)
 
 
 def takes(function):

@@ -5,11 +5,6 @@ from rlcourse import Step, learning_curves, reference, worlds
 from rlcourse.experiments import learned_table, single_run
 
 SETTINGS = {"n_planning": 3, "alpha": 0.5, "gamma": 0.9, "epsilon": 0.2}
-AGENTS = [
-    (reference.dyna_q, {}),
-    (reference.dyna_q_plus, {"kappa": 0.01}),
-    (reference.prioritised_sweeping, {"theta": 0.001}),
-]
 END = Step(0, 0, 1, 1, True)
 
 
@@ -37,22 +32,13 @@ def test_a_sweep_works_backwards_and_stops_when_the_queue_is_empty():
     assert Q == [[-2], [-4], [-8], [0]] and not np.any(priority)
 
 
-@pytest.mark.parametrize(("agent", "own"), AGENTS)
-def test_compiled_and_plain_agents_are_identical(agent, own):
-    def plain(env, n_episodes, rng):
-        return agent(env, n_episodes, **SETTINGS, **own, rng=rng)
-
-    world = worlds.four_by_three()
-    assert np.array_equal(learning_curves(agent, world, 2, 5, **SETTINGS, **own), learning_curves(plain, world, 2, 5))
-
-
 def test_without_replays_dyna_q_is_q_learning():
     world, rates = worlds.four_by_three(), {"alpha": 0.5, "gamma": 0.9, "epsilon": 0.2}
     plain = learned_table(reference.q_learning, world, 20, **rates)
     assert np.array_equal(single_run(reference.dyna_q, world, 20, n_planning=0, **rates).result, plain)
 
 
-@pytest.mark.parametrize(("agent", "own"), [AGENTS[0], (reference.prioritised_sweeping, {"theta": 1e-9})])
+@pytest.mark.parametrize(("agent", "own"), [(reference.dyna_q, {}), (reference.prioritised_sweeping, {"theta": 1e-9})])
 def test_planning_on_a_complete_model_finds_the_optimal_values(agent, own):
     world = worlds.dyna_maze()
     result, _ = single_run(agent, world, 20, n_planning=20, alpha=1, gamma=0.95, epsilon=1, **own)
