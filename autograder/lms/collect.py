@@ -162,7 +162,7 @@ def _receipt(system: System, attempt: Attempt, digest: str, zone: str | None) ->
     if attempt.clock is None:
         return Receipt(digest, system, attempt.order, stamp=attempt.stamp, late=attempt.late)
     stamp = str(attempt.clock)
-    for name in filter(None, (attempt.zone, zone)):
+    for name in filter(None, () if attempt.clock.tzinfo else (attempt.zone, zone)):
         with suppress(ValueError, OverflowError):
             (offset,) = offsets_of(name, attempt.clock)
             stamp = f"{attempt.clock - offset} UTC"

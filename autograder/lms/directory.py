@@ -54,20 +54,30 @@ class Directory:
     def links_of(self, lesson: str) -> list[Link]:
         return [link for link in self.links.values() if link.lesson == lesson]
 
-    def recognise(self, people: Sequence[Person], lesson: str) -> dict[Person, str]:
-        """Anyone whom these people's ids show to be two students becomes one first."""
-        matcher = Matcher(self.students, self.links.values(), lesson)
-        doubles = matcher.doubles(people)
-        for person, added, known in doubles:
-            if self.move({lesson for lesson, system, _ in self._keys[added] if system == person.system}, added, known):
-                self._describe(known, person)
-        self.db.commit()
-        return (Matcher(self.students, self.links.values(), lesson) if doubles else matcher).recognise(people)
+    def matcher(self, people: Sequence[Person], lesson: str) -> Matcher:
+        """First, whatever a download filed by name alone goes where these people's addresses and ids show."""
 
-    def enrol(self, people: Sequence[Person], lesson: str) -> dict[Person, str]:
-        """Each person's student id. Newcomers get one, and details that the gradebook lacks are filled in."""
-        found = self.recognise(people, lesson)
-        for person in people:
+        def current() -> Matcher:
+            return Matcher(self.students, self.links.values(), lesson)
+
+        matcher = current()
+        if misfiled := matcher.misfiled(people):
+            for person, namesake in misfiled.items():
+                self._refile(person, lesson, namesake, self._new_id(person))
+            matcher = current()
+        if doubles := matcher.doubles(people):
+            for person, added, known in doubles:
+                self._refile(person, lesson, added, known)
+            matcher = current()
+        return matcher
+
+    def enrol(self, people: Sequence[Person], lesson: str, only: Collection[str] | None = None) -> dict[Person, str]:
+        """Each person's student id. Newcomers get one, and details that the gradebook lacks are filled in.
+
+        `only` gives the keys of those to enrol, if the rest are there just to tell namesakes apart.
+        """
+        found = self.matcher(people, lesson).recognise(people)
+        for person in (each for each in people if only is None or each.key in only):
             student = found[person] = found.get(person) or self._new_id(person)
             link = self.links.get((lesson, person.system, person.key))
             if link and link.student != student and not self.move([lesson], link.student, student):
@@ -130,6 +140,15 @@ class Directory:
             self.db.execute(MEMOS.insert(), {"topic": topic, "memo": json.dumps(value)})
             self.db.commit()
 
+    def _refile(self, person: Person, lesson: str, old: str, new: str) -> None:
+        """Moodle's keys last for one lesson, and the others for all."""
+        lessons = {each for each, *key in self._keys[old] if key == [person.system, person.key]}
+        if self.move([lesson] if person.system is System.MOODLE else lessons, old, new):
+            if old in self._enrolled and self._enrolled[old].lms_user_id == person.key:
+                self._store(old, self._enrolled[old]._replace(lms_user_id=None))
+            self._describe(new, person)
+            self.db.commit()
+
     def _folders(self, lessons: Collection[str], student: str) -> list[Path]:
         return [
             folder
@@ -154,12 +173,14 @@ class Directory:
 
     def _describe(self, student: str, person: Person) -> None:
         """A full name replaces the squashed one of a Canvas download; nothing else is overwritten."""
-        old = self._enrolled.get(student)
-        first, last, email, lms_id = old or Details()
+        first, last, email, lms_id = self._enrolled.get(student, Details())
         if person.name and not first and (person.first or not last):
             first, last = person.first[:128] or None, person.last[:128] or None
         canvas_id = person.key if person.system is System.CANVAS and person.key.isdigit() else None
-        new = Details(first, last, email or person.email or None, lms_id or canvas_id)
+        self._store(student, Details(first, last, email or person.email or None, lms_id or canvas_id))
+
+    def _store(self, student: str, new: Details) -> None:
+        old = self._enrolled.get(student)
         if old is None:
             self.db.execute(STUDENTS.insert(), {"id": student, **new._asdict()})
         elif new != old:

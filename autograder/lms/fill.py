@@ -21,11 +21,12 @@ def rows_by_student(sheet: Sheet, directory: Directory, lesson: str) -> dict[str
     if sheet.system is System.MOODLE:
         collected = {link.key: link.name for link in directory.links_of(lesson) if link.system == System.MOODLE}
         rows = list(participants(sheet, collected, lesson).values())
-        directory.enrol([person for _, person in rows if person.key in collected and person.name], lesson)
+        directory.enrol([person for _, person in rows if person.name], lesson, only=collected)
     elif sheet.system is System.PLAIN:
         rows = [(row, person._replace(system=System.ROSTER)) for row, person in rows]
     people = {person.key: person for _, person in rows}
-    students = directory.recognise(list(people.values()), lesson)
+    distinct = list(people.values())
+    students = directory.matcher(distinct, lesson).recognise(distinct)
     found: dict[str, list[Row]] = {}
     for row, person in rows:
         if student := students.get(people[person.key]):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 
 from autograder.lms import System
 from autograder.lms.names import Details, Link, Person, folded, overlap, spellings, squashed, words
@@ -30,7 +30,7 @@ class Matcher:
         self._participants: dict[str, Link] = {}  # Moodle's keys last for one lesson only
         for student, details in students.items():
             self._goes_by(student, student, details.lms_user_id, details.email)
-            for spelling in spellings(details.first_name or "", details.last_name or "") or _as_a_name(student):
+            for spelling in self._spellings(student):
                 self._names.add(spelling, student)
         for link in links:
             self._goes_by(link.student, link.email, link.key if link.system == System.ROSTER else None)
@@ -51,13 +51,35 @@ class Matcher:
     def recognise(self, people: Sequence[Person]) -> dict[Person, str]:
         return _matched(people, self._by_link, self._by_email, self._by_exact_id, self._by_id, self._by_name)
 
+    def misfiled(self, people: Sequence[Person]) -> dict[Person, str]:
+        """Whom a download took for a namesake, whose own address or id another of these people has."""
+        keys = {folded(each.key) for each in people if each.system is not System.MOODLE}
+        claimed = {
+            student
+            for each in people
+            for student in self._holders(each, but=keys)
+            if spellings(each.first, each.last) & self._spellings(student)
+        }
+        return {each: student for each, student in self._unconfirmed(people).items() if student in claimed}
+
     def doubles(self, people: Sequence[Person]) -> list[tuple[Person, str, str]]:
-        """Whom a Canvas or Blackboard download made one student, though their other ids are a second's. With both."""
-        linked = _matched([each for each in people if each.system in (System.CANVAS, System.BLACKBOARD)], self._by_link)
-        holders = {each: self._folded_ids.find(*map(folded, set(each.ids) - {each.key})) for each in linked}
-        strays = [each for each in linked if linked[each] not in holders[each]]
-        found = _matched(strays, lambda each: self._by_id(each) & holders[each])
-        return [(person, linked[person], student) for person, student in found.items()]
+        """Whom a download made one student, though their other ids are a second's. With both."""
+        added = self._unconfirmed([each for each in people if each.system in (System.CANVAS, System.BLACKBOARD)])
+        known = _matched(list(added), lambda each: self._by_id(each) & self._holders(each))
+        return [(person, added[person], student) for person, student in known.items()]
+
+    def _unconfirmed(self, people: Sequence[Person]) -> dict[Person, str]:
+        linked = _matched([each for each in people if each.system is not System.ROSTER], self._by_link)
+        return {each: student for each, student in linked.items() if student not in self._holders(each)}
+
+    def _holders(self, person: Person, but: Set[str] = frozenset()) -> set[str]:
+        """Who goes by what a sheet tells of a person, and a download does not."""
+        keys = {folded(key) for key in (person.email, *person.ids) if key != person.key}
+        return self._folded_ids.find(*(key for key in keys if key not in but))
+
+    def _spellings(self, student: str) -> set[str]:
+        first, last, *_ = self._students.get(student, Details())
+        return spellings(first or "", last or "") or _as_a_name(student)
 
     def _goes_by(self, student: str, *keys: str | None) -> None:
         for key in filter(None, keys):

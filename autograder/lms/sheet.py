@@ -83,7 +83,7 @@ class Sheet:
         elif self.column("student") == name and None not in (name, first, last):  # as in grades.csv
             ids.insert(0, self.headings.index("student"))
         for row in self.body:
-            names = first_and_last(row[name]) if first is None or last is None else (row[first], row[last])
+            names = first_and_last(row[name]) if first is None and last is None else (row[first], row[last])
             keys = [key for column in ids if (key := _unwrapped(row[column]))]
             if self.system is System.MOODLE:
                 participant = PARTICIPANT.fullmatch(row[identifier])

@@ -144,6 +144,9 @@ def test_moodle_students_keep_their_identity_though_their_ids_change(course):
     unmarked = zipped({"?" * len(nfd): b"zoe", moodle("Li Wei", 1): b"li"}).replace(b"?" * len(nfd), nfd)
     run(course, unmarked, NEXT)
     assert notebooks(course, NEXT) == {"zoe-muller": b"zoe", "li-wei": b"li"}
+    dos = moodle("Zoë Müller", 2).encode("cp437")
+    assert "1 unchanged" in run(course, zipped({"?" * len(dos): b"zoe"}).replace(b"?" * len(dos), dos), NEXT)
+    assert course.students() == ["li-wei", "wei-li", "zoe-muller"]
 
 
 def test_namesakes_are_kept_apart_and_then_followed_by_their_addresses(course):
@@ -165,6 +168,35 @@ def test_a_roster_names_the_folders_but_a_number_alone_does_not(course):
     assert "4 are new" in str(enrol(course, read_roster(saved(course, roster, "class.csv"))))
     run(course, {f"{name}_5_{NOTEBOOK}": name.encode() for name in ("lovelaceada_42", "libo_77", "leeann_78")})
     assert notebooks(course) == {"007": b"lovelaceada_42", "42": b"libo_77", "78": b"leeann_78"}
+
+
+def test_a_canvas_sheet_settles_what_names_alone_could_not(course):
+    def enrolled(text):
+        return str(enrol(course, read_roster(saved(course, text, "class.csv"))))
+
+    enrolled("id,name\n007,Bob Ross\n008,Ann Lee\n")
+    run(course, {f"leeann_52_2_{NOTEBOOK}": b"another Ann"})
+    assert "(export --sheet):\n  51 (rossrobert)" in run(course, {f"rossrobert_51_1_{NOTEBOOK}": b"bob"}, NEXT)
+    run(course, {f"rossrobert_51_3_{NOTEBOOK}": b"bob", f"leeann_53_4_{NOTEBOOK}": b"ann"})
+    assert notebooks(course) == {"008": b"another Ann", "51": b"bob", "53": b"ann"}
+    sheet = 'Student,ID,SIS User ID,SIS Login ID\n"Ross, Robert",51,7,r\n"Lee, Ann",52,9,a\n"Lee, Ann",53,8,b\n'
+    assert "51 -> 007" in enrolled(sheet)
+    assert notebooks(course) == {"007": b"bob", "008": b"ann", "52": b"another Ann"}
+    assert notebooks(course, NEXT) == {"007": b"bob"}
+    with course.gradebook() as gradebook:
+        assert {each.id: each.lms_user_id for each in gradebook.students} == {"007": "51", "008": "53", "52": "52"}
+    assert "->" not in enrolled(sheet)
+
+
+def test_a_moodle_worksheet_parts_a_newcomer_from_the_rosters_namesake(course):
+    enrol(course, read_roster(saved(course, "id,name,email\n008,Ann Lee,a@x.edu\n", "class.csv")))
+    download = {moodle("Ann Lee", 2): b"another Ann", moodle(". Sukarno", 3): b"one name"}
+    assert "New to the course" not in run(course, download) and "008" in notebooks(course)
+    sheet = worksheet(
+        (1, "Ann Lee", "a@x.edu"), (2, "Ann Lee", "b@x.edu"), (3, ". Sukarno", "s@x.edu", "1/3/2030 9:00")
+    )
+    assert "Sukarno: '1/3/2030 9:00'" in run(course, download, sheet=saved(course, sheet, "sheet.csv"))
+    assert notebooks(course) == {"ann-lee": b"another Ann", "sukarno": b"one name"}
 
 
 def test_a_students_own_zip_and_names_that_lead_elsewhere(course, tmp_path):
