@@ -66,8 +66,8 @@ def _handout(lesson: str, lesson_files: dict[str, bytes]) -> bytes:
     files = {
         "README.md": render("handout_readme.md", lesson=lesson),
         "environment.yml": render("handout_environment.yml"),
-        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         **lesson_files,
+        "requirements.txt": "\n".join([*requirements, ""]).encode() + lesson_files.get("requirements.txt", b""),
     }
     for path in files_under(package, ignore=["__pycache__"]):
         files[path.relative_to(package.parent).as_posix()] = path.read_bytes()
