@@ -65,8 +65,8 @@ def commented(source: str, comment: str) -> str:
 class Maker:
     """Hand-ins for one lesson."""
 
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson, self.given, self.rng = lesson, Given(lesson), random.Random(0)
+    def __init__(self, lesson: Lesson, rng: random.Random) -> None:
+        self.given, self.rng = Given(lesson), rng
         self.styles: dict[str, list[str]] = {}
         self.models = {}
         for cell in read_cells(lesson.name, lesson.model):
@@ -157,15 +157,15 @@ def undocumented(source: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", default=list("0123456"), help="those with answers in the bank")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--large", type=int, default=2000, help="the size of the largest class")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         init_course(Path(folder))
         course = Course(Path(folder))
-        makers = [maker for name in course.lessons() if (maker := Maker(Lesson(course, name))).styles]
-    for maker in makers:
-        maker.rng.seed(f"{options.seed} {maker.lesson.name}")
+        lessons = course.lessons(options.lessons)
+        makers = [Maker(Lesson(course, name), random.Random(f"{options.seed} {name}")) for name in lessons]
     print(f"{len(makers)} lessons, {sum(len(s) for maker in makers for s in maker.styles.values())} right answers\n")
 
     def row(label: str, cells: list[tuple[int, int]]) -> None:

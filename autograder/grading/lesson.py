@@ -21,7 +21,7 @@ from autograder.editions import Editions, make_editions
 from autograder.grading.code import code_digest
 from autograder.own import own_exercises
 from autograder.preprocessors import DEMO_TAG
-from rlcourse.exercises import EXERCISES, own
+from rlcourse.exercises import EXERCISES, Exercise, own
 
 # A name that a line defines or assigns at the top level. Text is searched, since it may not parse.
 DEFINED_NAME = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{0,200})?=(?!=))", re.M)
@@ -59,6 +59,11 @@ class Slot:
     @property
     def is_code(self) -> bool:
         return self.cell.cell_type == "code"
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        """Those that a test cell checks."""
+        return [EXERCISES[step.exercise] for step in self.steps if step.exercise]
 
 
 class Lesson:
@@ -174,7 +179,8 @@ def _steps(name: str, source: str, released: str, keys: Mapping[str, str]) -> tu
                 arguments = tuple(map(ast.unparse, [*rest, *(keyword.value for keyword in by_name)]))
                 step = step._replace(exercise=keys[exercise], arguments=arguments, hidden_cases=function != "check")
         twins = [each for each in steps if (each.exercise, each.arguments) == (step.exercise, step.arguments)]
-        if step.hidden_cases and twins and not twins[0].hidden_cases:
+        suffices = step.hidden_cases and not EXERCISES[str(step.exercise)].public_cases_count
+        if suffices and twins and not twins[0].hidden_cases:
             steps.remove(twins[0])
             step = step._replace(public_twin=twins[0])
         steps.append(step)

@@ -14,6 +14,7 @@ from autograder.sandbox.session import Stopped
 from rlcourse.exercises import EXERCISES, PUBLIC_SEED
 
 NOT_ATTEMPTED = "not-attempted"
+AWAITS_MARK = "awaits its mark"
 
 _judging = threading.Lock()  # so that expected values are computed once
 
@@ -146,7 +147,7 @@ def _credit(value: Any, points: float) -> Mark:
 def _manual_mark(slot: Slot, work: Work) -> Mark:
     """An untouched answer cell earns 0, unless the answer may have been typed somewhere else."""
     if slot.kind is not Kind.ANSWER or work.parts_for(slot):
-        return Mark(None, doubt="awaits its mark")
+        return Mark(None, doubt=AWAITS_MARK)
     place = next(index for index, part in enumerate(work.parts) if part.slot is slot)
     if work.extras(code=False) or any(not part.slot for part in work.parts[max(place - 1, 0) : place + 2]):
         return Mark(None, doubt="its cell is untouched, but the answer may be in another")

@@ -10,6 +10,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from autograder.course import Course
 from autograder.grading.handin import Unreadable, digest_of, read_folder
 from autograder.grading.lateness import lateness
+from autograder.grading.marking import AWAITS_MARK
 from autograder.grading.records import Entry, Ledger, Record
 
 
@@ -80,7 +81,7 @@ def _standing(student: str, entry: Entry, record: Record | None, names: list[str
         grade = entry.grades.get(name)
         if grade is None or grade.needs_manual_grade:
             doubt = record.marks[name].doubt if record and name in record.marks else ""
-            standing.reasons.append(f"{name}: {doubt or 'awaits its mark'}.")
+            standing.reasons.append(f"{name}: {doubt or AWAITS_MARK}.")
             standing.scores[name] = None
         else:
             standing.scores[name] = grade.score

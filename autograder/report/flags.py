@@ -61,7 +61,8 @@ class Flags:
                 self._answers[name].setdefault(text.read(source).tokens, {})[student] = source
 
     def found(self) -> list[Flag]:
-        ids = [Flag(Sign.SAME_ID, tuple(who), {"student_id": typed}) for typed, who in self._ids.items() if who[1:]]
+        shared_ids = {f"student_id = {typed!r}": tuple(who) for typed, who in self._ids.items() if who[1:]}
+        ids = [Flag(Sign.SAME_ID, who, {"student_id": line}) for line, who in shared_ids.items()]
         classmates = {flag.students: flag for flag in [*self._same_comments(), *self._same_code()]}
         pasted = [Flag(Sign.REFERENCE, tuple(who), dict(cells)) for cells, who in self._pasted.items()]
         return [*ids, *sorted(classmates.values(), key=lambda flag: -len(flag.shared)), *pasted]

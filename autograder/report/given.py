@@ -7,7 +7,7 @@ from autograder.grading.lesson import Lesson
 from autograder.report import text
 from autograder.report.text import Tokens
 from rlcourse.call_graph import uses
-from rlcourse.exercises import EXERCISES, Coding, own
+from rlcourse.exercises import Coding, own
 
 ENOUGH_RUNS = 50  # of the reference's code, for a flag
 SHORTEST_COMMENT = 25  # characters; a longer one of the reference's is enough alone
@@ -24,7 +24,7 @@ class Given:
         self._weights: dict[str, int] = {}  # of each signature, body and comment of the reference
 
         lesson_text = " ".join(" ".join(cells).split())
-        exercises = [EXERCISES[step.exercise] for slot in lesson.slots for step in slot.steps if step.exercise]
+        exercises = [exercise for slot in lesson.slots for exercise in slot.exercises]
         functions = {f for each in exercises if isinstance(each, Coding) for f in uses(inspect.unwrap(each.function))}
         for tokens, comments in (text.read(inspect.getsource(function)) for function in functions):
             end = next((end for end in range(1, len(tokens)) if _is_signature(tokens[:end])), 0)

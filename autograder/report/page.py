@@ -52,12 +52,12 @@ def report(course: Course, name: str, out: Path | None = None) -> str:
                 flags.add(standing.student, standing.record.answers, standing.record.other_code)
     if not is_graded:
         raise ungraded
-    write_atomically(out, page(lesson, tally, flags, names))
+    write_atomically(out, _page(lesson, tally, flags, names))
     reteach = "".join(f"Reteach: {topic.title} ({len(topic.students)})\n" for topic in tally.topics())
     return f"{reteach}Wrote {out}. Open it in a browser."
 
 
-def page(lesson: Lesson, tally: Tally, flags: Flags, names: dict[str, str]) -> bytes:
+def _page(lesson: Lesson, tally: Tally, flags: Flags, names: dict[str, str]) -> bytes:
     """`names` are the students' own, by id, where the gradebook has them."""
 
     def listed(students: list[str]) -> str:
@@ -83,9 +83,10 @@ def page(lesson: Lesson, tally: Tally, flags: Flags, names: dict[str, str]) -> b
         else None,
         listed=listed,
         prose=_with_code,
+        commonest=lambda students: sorted(students, key=lambda note: (-len(students[note]), note)),
     )
 
 
 def _with_code(text: str) -> Markup:
     """A check's message is plain text but for its `code`."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))  # a Markup would escape the tags too

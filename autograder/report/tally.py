@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from autograder.grading.lesson import Kind, Lesson, Slot
-from autograder.grading.marking import NOT_ATTEMPTED, Mark
+from autograder.grading.lesson import Lesson, Slot
+from autograder.grading.marking import AWAITS_MARK, NOT_ATTEMPTED, Mark
 from autograder.grading.standing import Standing, Status
-from rlcourse.exercises import EXERCISES
+from rlcourse.exercises.by_hand import HandTrace
 from rlcourse.exercises.coding import ADVICE
 from rlcourse.exercises.known.python import EVERYWHERE
 
@@ -14,10 +14,11 @@ from rlcourse.exercises.known.python import EVERYWHERE
 SLIPS = {*ADVICE, *(mistake.name for mistake in EVERYWHERE), "stopped", "blank-id"}
 TO_RETEACH = 3
 # The shares of the class that make a named mistake, and blank or unexplained answers, worth a lecture's time.
-SOME, MANY = 0.05, 0.25
+SOME, MANY = 0.05, 0.2
+FEWEST = 2  # students, however small the class
 UNEXPLAINED = {
-    "blank": ("was left blank", "Show how to begin it, and ask whether time ran out."),
     "short": ("lost points", "No check named the cause. Read a few of these answers in formgrader."),
+    "blank": ("was left blank", "Show how to begin it, and ask whether time ran out."),
 }
 
 
@@ -30,7 +31,7 @@ class Finding:
     why: str
     section: str
     students: list[str] = field(default_factory=list)
-    example: str = ""  # the shortest function that makes it
+    example: str = ""  # the shortest answer that makes it
 
 
 @dataclass
@@ -44,10 +45,19 @@ class Row:
     unexplained: dict[str, list[str]] = field(default_factory=lambda: {outcome: [] for outcome in UNEXPLAINED})
 
     @property
+    def is_personal(self) -> bool:
+        """A hand trace's answer means nothing without that student's numbers."""
+        return any(isinstance(exercise, HandTrace) for exercise in self.slot.exercises)
+
+    @property
     def pass_rate(self) -> float | None:
         """Full marks, as a share of the scores that are settled. None while most are not."""
         settled = self.outcomes.total() - self.outcomes["open"]
         return self.outcomes["right"] / settled if settled > self.outcomes["open"] else None
+
+    @property
+    def lost(self) -> bool:
+        return bool(self.findings) or any(self.unexplained.values())
 
     @property
     def commonest(self) -> list[Finding]:
@@ -71,14 +81,17 @@ class Tally:
         self.scores: list[float] = []  # before late penalties, with open scores as 0
         self.unsettled = 0
         self.unnamed = 0  # hand-ins that only nbgrader has scored
-        self.statuses: Counter[Status] = Counter()
+        self.to_mark = 0  # hand-ins with a written answer that awaits its mark
+        self.to_look_at = 0  # those that need a person for any other reason
         self.attention: dict[str, list[str]] = defaultdict(list)
         self.repairs: dict[str, list[str]] = defaultdict(list)
         self.missing: list[str] = []
 
     def add(self, standing: Standing) -> None:
         student, record = standing.student, standing.record
-        self.statuses[standing.status] += 1
+        routine = [reason.endswith(f": {AWAITS_MARK}.") for reason in standing.reasons]
+        self.to_mark += any(routine)
+        self.to_look_at += not all(routine)
         if standing.status is Status.MISSING:
             self.missing.append(student)
         for reason in standing.reasons:
@@ -104,7 +117,7 @@ class Tally:
             for name in row.findings.keys() - SLIPS:
                 places[name].append(row)
             for outcome, (title, advice) in UNEXPLAINED.items():
-                if row.slot.points and len(students := row.unexplained[outcome]) >= MANY * len(self.scores) > 0:
+                if row.slot.points and len(students := row.unexplained[outcome]) >= MANY * len(self.scores):
                     topics.append(Topic(f"{row.title} {title}", students, [row], advice=advice))
         for name, rows in places.items():
             rows.sort(key=lambda row: -len(row.findings[name].students))
@@ -115,7 +128,8 @@ class Tally:
             title = words.capitalize() if finding.does else f"{rows[0].title}: {words}"
             if len(students) >= SOME * len(self.scores):
                 topics.append(Topic(title, students, rows, finding))
-        return sorted(topics, key=lambda topic: (-len(topic.students), topic.title))[:TO_RETEACH]
+        shared = [topic for topic in topics if len(topic.students) >= FEWEST]
+        return sorted(shared, key=lambda topic: (-len(topic.students), topic.title))[:TO_RETEACH]
 
 
 def _count(row: Row, student: str, score: float | None, mark: Mark) -> None:
@@ -134,7 +148,7 @@ def _count(row: Row, student: str, score: float | None, mark: Mark) -> None:
             row.findings[mark.mistake] = _finding(row.slot, mark.mistake, mark.message)
         finding = row.findings[mark.mistake]
         finding.students.append(student)
-        if row.slot.kind is Kind.TEST and "def " in mark.answer:
+        if mark.answer and not row.is_personal:
             finding.example = min(finding.example or mark.answer, mark.answer, key=len)
     else:
         outcome = "short"
@@ -144,10 +158,10 @@ def _count(row: Row, student: str, score: float | None, mark: Mark) -> None:
 
 
 def _finding(slot: Slot, name: str, message: str) -> Finding:
-    for exercise in (EXERCISES[step.exercise] for step in slot.steps if step.exercise):
+    for exercise in slot.exercises:
         for mistake in [*getattr(exercise, "mistakes", ()), *EVERYWHERE]:
             if mistake.name == name:
                 section = "" if mistake in EVERYWHERE else mistake.section or exercise.section
                 return Finding(name, mistake.does, mistake.why, section)
     told = [part for part in message.split("\n\n") if not part.startswith((" ", "This showed", "The answer's cell"))]
-    return Finding(name, "", f"They were told: {ADVICE.get(name) or (told or [''])[-1]}", "")
+    return Finding(name, "", f"The check said: {ADVICE.get(name) or (told or [''])[-1]}", "")
