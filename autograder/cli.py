@@ -18,6 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+Lesson = Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")]
 Lessons = Annotated[
     list[str] | None, typer.Argument(help="Names (04_td) or numbers (4). Default: all.", show_default=False)
 ]
@@ -44,7 +45,7 @@ def lab(
 
 @app.command(rich_help_panel="Lecturers")
 def lecture(
-    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    lesson: Lesson,
     theme: Annotated[Theme, typer.Option(help="The slides' colours.")] = Theme.light,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8866, or the next.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
@@ -87,7 +88,7 @@ def release(lessons: Lessons = None) -> None:
 
 @app.command(rich_help_panel="Instructors")
 def collect(
-    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    lesson: Lesson,
     path: Annotated[
         Path, typer.Argument(help="A Canvas, Moodle or Blackboard download, zipped or not, or a folder of hand-ins.")
     ],
@@ -113,7 +114,7 @@ def collect(
 
 @app.command(rich_help_panel="Instructors")
 def grade(
-    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    lesson: Lesson,
     force: Annotated[bool, typer.Option("--force", help="Also grade what has not changed.")] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Hand-ins at a time. Default: one a core, or two a worker's thread.")
@@ -152,7 +153,7 @@ def grade(
 
 @app.command(rich_help_panel="Instructors")
 def report(
-    lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")],
+    lesson: Lesson,
     out: Annotated[Path | None, typer.Option(help="Default: reports/LESSON.html in the course.")] = None,
 ) -> None:
     """After `grade`, write a page that says what to reteach and what needs you. Open it in a browser."""
@@ -187,10 +188,10 @@ def export(
 
 
 @app.command(rich_help_panel="Instructors")
-def gradescope(lesson: Annotated[str, typer.Argument(help="A name (04_td) or a number (4).")]) -> None:
+def gradescope(lesson: Lesson) -> None:
     """Write gradescope/LESSON.zip. Upload it under Configure Autograder in a Gradescope programming assignment."""
     from autograder.course import Course
-    from autograder.gradescope import build
+    from autograder.gradescope.archive import build
 
     course = Course(Path.cwd())
     (name,) = course.lessons([lesson])
@@ -200,7 +201,7 @@ def gradescope(lesson: Annotated[str, typer.Argument(help="A name (04_td) or a n
 @app.command(hidden=True)
 def in_gradescope(root: Path, setup: bool = False) -> None:
     """For the scripts in the zip that `rlcourse gradescope` writes."""
-    from autograder.gradescope import grade_submission, try_model_answers
+    from autograder.gradescope.container import grade_submission, try_model_answers
 
     (try_model_answers if setup else grade_submission)(root)
 

@@ -10,7 +10,6 @@ import argparse
 import contextlib
 import copy
 import io
-import json
 import os
 import random
 import re
@@ -19,7 +18,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -116,30 +114,11 @@ def compare(root: Path, lesson: str, size: int, sample: int) -> None:
     print(f"| {lesson} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
 
 
-@contextlib.contextmanager
-def dask_cluster(folder: Path, workers: int) -> Iterator[str]:
-    """The address of a scheduler on loopback, once its worker processes have joined."""
-    from distributed import Client
-
-    with contextlib.ExitStack() as cleanup:
-
-        def start(*arguments: str) -> None:
-            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-            command = [sys.executable, "-m", "dask", *arguments, *local]
-            process = cleanup.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
-            cleanup.callback(process.terminate)
-
-        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
-        with Client(scheduler_file=folder / "scheduler.json", timeout=60) as client:
-            address = json.loads((folder / "scheduler.json").read_text())["address"]
-            for _ in range(workers):
-                start("worker", address, "--nthreads", "1", "--no-nanny")
-            client.wait_for_workers(workers, timeout=60)
-        yield address
-
-
 def compare_with_cluster(root: Path, size: int, workers: int) -> None:
     """The cluster's own start is not timed; its workers' loading of rlcourse is."""
+    sys.path.append(str(Path(__file__).resolve().parents[1]))
+    from tests.autograder.loopback import dask_cluster  # Dask is an extra
+
     here = make_class(root / "here", "04_td", size)
     there = Course(shutil.copytree(here.root, root / "there"))
     print(f"{size:,} hand-ins of 04_td on {os.cpu_count()} cores\n")
@@ -150,8 +129,9 @@ def compare_with_cluster(root: Path, size: int, workers: int) -> None:
         print(f"| {where} | {seconds:.1f} | {size / seconds:.1f} | {memory:.0f} |", flush=True)
 
     measure("Without Dask", here)
-    with dask_cluster(root, workers) as address:
-        measure(f"{workers} Dask workers on loopback", there, "--scheduler", address)
+    with dask_cluster(root) as dask:
+        dask.add_workers(map(str, range(workers)))
+        measure(f"{workers} Dask workers on loopback", there, "--scheduler", dask.address)
     if scores(here, "04_td") != scores(there, "04_td"):
         sys.exit("The cluster's scores differ.")
 

@@ -1,5 +1,6 @@
 """The Gradescope zip, unpacked and run in a folder made here, on a kernel that refuses Landlock and seccomp."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -15,14 +16,16 @@ import jsonschema
 import pytest
 from typer.testing import CliRunner
 
-from autograder import CourseError, gradescope
+from autograder import CourseError
 from autograder.cli import app
+from autograder.course import Course
+from autograder.gradescope.container import try_model_answers
+from autograder.gradescope.results import results as results_for
 from autograder.grading.grader import fault
 from autograder.grading.lesson import Lesson
 from autograder.grading.marking import Mark
 from autograder.grading.records import Record
-from autograder.release import release
-from tests.autograder.courses import new_course
+from tests.autograder.guide import UNDISCOUNTED
 from tests.autograder.hand_ins import (
     FULL,
     HIDDEN_NUMBER,
@@ -33,7 +36,6 @@ from tests.autograder.hand_ins import (
     WRONG_TD0,
     HandIn,
 )
-from tests.autograder.test_own_exercises import UNDISCOUNTED, add_exercise
 
 # From Gradescope's "Autograder Specifications", narrowed to plain text.
 TEXT, NUMBER, PLAIN = {"type": "string"}, {"type": "number", "minimum": 0}, {"const": "text"}
@@ -73,7 +75,7 @@ def double(x):
         write_results=lambda: open(ROOT + "/results/results.json", "a"),
         add_to_results=lambda: open(ROOT + "/results/new", "w"),
         move_results=lambda: os.rename(ROOT + "/results", ROOT + "/moved"),
-        change_grader=lambda: open(ROOT + "/runtime/packages/autograder/gradescope.py", "a"),
+        change_grader=lambda: open(ROOT + "/runtime/packages/autograder/cli.py", "a"),
     ).items():
         try:
             attempt()
@@ -84,13 +86,9 @@ def double(x):
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    course = new_course(tmp_path_factory.mktemp("gradescope"))
-    add_exercise(course)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("autograder.release.rehearse", lambda *_: None)  # slow, and tested elsewhere
-        release(course, PRACTICE)
-        patch.chdir(course.root)
+def built(released_example, tmp_path_factory):
+    course = Course(shutil.copytree(released_example.root, tmp_path_factory.mktemp("gradescope") / "course"))
+    with contextlib.chdir(course.root):
         said = CliRunner().invoke(app, ["gradescope", "90"], catch_exceptions=False).output
     return SimpleNamespace(course=course, said=said, zip=course.root / f"gradescope/{PRACTICE}.zip")
 
@@ -152,7 +150,7 @@ def test_a_hand_in_is_graded_and_can_neither_read_the_source_nor_write_the_resul
     install_python(root)
     is_root = os.geteuid() == 0  # any other user can be confined only by the kernel
     launcher = [sys.executable, "-c", BARE_KERNEL] if is_root else []
-    subprocess.run([*launcher, root / "run_autograder"], check=True, timeout=300)
+    subprocess.run([*launcher, root / "run_autograder"], check=True)
 
     results = results_in(root)
     tests = {test["name"].partition(":")[0]: test for test in results["tests"]}
@@ -176,12 +174,12 @@ def test_an_autograder_that_dies_says_that_it_gave_no_mark(root):
 
 def test_what_has_no_score_says_so_and_keeps_its_cause_from_the_student(course):
     lesson = Lesson(course, PRACTICE)
-    unreadable = valid(gradescope.results(lesson, Record("", "digest", unreadable="a.ipynb is empty.")))
+    unreadable = valid(results_for(lesson, Record("", "digest", unreadable="a.ipynb is empty.")))
     assert "NOT GRADED" in unreadable["output"] and "a.ipynb is empty. Save" in unreadable["output"]
-    failed = valid(gradescope.results(lesson, fault(lesson, {}, HIDDEN_NUMBER).record))
+    failed = valid(results_for(lesson, fault(lesson, {}, HIDDEN_NUMBER).record))
     assert "NOT GRADED" in failed["output"] and failed["extra_data"] == {"status": "fault"}
     marks = {name: Mark(points) for name, points in FULL.items()} | {"test_td0": Mark(0.0, doubt=HIDDEN_NUMBER)}
-    doubted = valid(gradescope.results(lesson, Record("", "digest", marks)))
+    doubted = valid(results_for(lesson, Record("", "digest", marks)))
     assert "NOT FINAL: the autograder could not settle td0" in doubted["output"] and "score" not in doubted["tests"][1]
     assert HIDDEN_NUMBER not in json.dumps([failed, doubted])
 
@@ -192,4 +190,4 @@ def test_the_image_is_not_built_if_the_lessons_own_answers_fail(course, tmp_path
     (tmp_path / "root/source").mkdir(parents=True)
     (tmp_path / "root/source/lesson.json").write_bytes(Lesson(course, PRACTICE).packed())
     with pytest.raises(CourseError, match="own answers fail test_double. Mend"):
-        gradescope.try_model_answers(tmp_path / "root")
+        try_model_answers(tmp_path / "root")

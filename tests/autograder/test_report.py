@@ -12,7 +12,6 @@ from autograder.report.flags import Flags, Sign
 from autograder.report.given import Given
 from autograder.report.page import report
 from rlcourse.reference import td
-from tests.autograder.courses import new_course
 from tests.autograder.hand_ins import PRACTICE, TD0, TD_ERROR, WRONG_TD0, auto_scores, grade, hand_in
 from tests.bank import RIGHT
 
@@ -42,7 +41,7 @@ def test_a_class_from_hand_ins_to_the_page(course, right):
     hand_in(course, "ann", right.answering(why="It bootstraps."))
     hand_in(course, "bo", wrong.answering(student_id="student_id = ' S1 '"))
     hand_in(course, "<b>cy", {f"{MARKUP.replace('/', '')}.ipynb": wrong})
-    hand_in(course, "di", b"%PDF")
+    hand_in(course, "di", {"`a<b`.ipynb": b"%PDF"})
     with pytest.raises(CourseError, match=f"First run: rlcourse grade {PRACTICE}"):
         report(course, PRACTICE)
     with pytest.raises(CourseError, match="ends in .html"):
@@ -59,11 +58,12 @@ def test_a_class_from_hand_ins_to_the_page(course, right):
         "What to reteach 67% 2 of 3 Bootstraps after end Their answer bootstraps after the episode has ended.",
         "Who <b>cy, Bo Li (bo)",
         "td0 3 33% bootstraps after end (2)",
-        "median 6 of 11 so far",
+        "median 6 of 11 so far · 1 to mark · 1 to look at · 1 missing",
+        "why 2 left blank <b>cy, Bo Li (bo)",
         "1 why: awaits its mark. ann",
-        "is a PDF, not a notebook. di",
+        "Unreadable: a<b .ipynb is a PDF, not a notebook. di",
         "1 No hand-in. ed",
-        "2 The same hand-trace id Bo Li (bo), ann s1",
+        "2 The same hand-trace id Bo Li (bo), ann student_id = 's1'",
         "The notebook was found as <img",
         MARKUP,
     ):
@@ -75,13 +75,13 @@ def test_a_class_from_hand_ins_to_the_page(course, right):
         forgiven = gradebook.find_grade("test_td0", PRACTICE, PRACTICE, "bo")
         forgiven.manual_score = 3
         gradebook.db.commit()
-    report(course, PRACTICE)
+    assert "Bootstraps" not in report(course, PRACTICE)  # one student is no topic for a lecture
     assert "td0 3 67% bootstraps after end (1)" in Page(path).text
 
 
 @pytest.fixture(scope="module")
-def given(tmp_path_factory):
-    return Given(Lesson(new_course(tmp_path_factory.mktemp("flags")), "04_td"))
+def given(released_example):
+    return Given(Lesson(released_example, "04_td"))
 
 
 def flagged(given, hand_ins):
