@@ -40,17 +40,19 @@ def _values(world: GridWorld, Q: Floats, title: str, **options: Any) -> Picture:
     return drawing.grid(world, Q.max(axis=1), arrows=Q, scale=(0, 1), title=title, **options)
 
 
+_small = functools.partial(_values, width=300, height=205)
+
+
 @functools.cache
 def _exact() -> Picture:
-    return _values(MAZE, MAZE.action_values(MAZE.optimal_values(GAMMA), GAMMA).round(9), "Exact", width=300, height=205)
+    return _small(MAZE, MAZE.action_values(MAZE.optimal_values(GAMMA), GAMMA).round(9), "Exact")
 
 
-def _panels(tables: Comparison, now: int, title: str, rival: Picture, text: str, **marks: Any) -> Picture:
+def _panels(tables: Comparison, now: int, title: str, rival: Picture, lines: list[str], **marks: Any) -> Picture:
     """The method and a caption; beside them its rival, and the exact values or else the student's differing ones."""
-    large = _values(MAZE, tables.expected[now], title, width=530, height=385, **marks)
-    differs = tables.yours is not None and tables.parts_at is not None
-    third = _values(MAZE, tables.yours[now], "Yours", width=300, height=205) if differs else _exact()  # type: ignore[index]
-    return beside(stacked(large, caption(text, width=540), gap=4), stacked(rival, third, gap=4))
+    large = _values(MAZE, tables.expected[now], title, width=530, height=365, **marks)
+    third = _exact() if tables.yours is None or tables.parts_at is None else _small(MAZE, tables.yours[now], "Yours")
+    return beside(stacked(large, caption(*lines, width=540), gap=4), stacked(rival, third, gap=4))
 
 
 STEPS = 60
@@ -59,15 +61,16 @@ STEPS = 60
 def _play(n_planning: int, alpha: float, seed: int) -> tuple[list[tuple[Step, list[Pair]]], Floats]:
     """Dyna-Q's real steps and replayed pairs from the moment that it finds the goal, and Q before and after each."""
     *walk, step = _first_episode(seed)
-    model, env, rng = _remembered(walk), copy.copy(MAZE), np.random.default_rng(seed)
+    model, env = _remembered(walk), copy.copy(MAZE)
+    acting, planning = np.random.default_rng(seed).spawn(2)  # so the walk is the same for every n, until news arrives
     played, tables = [], np.zeros((STEPS + 1, *SHAPE))
     for t in range(1, STEPS + 1):
-        played.append((step, draw_pairs(list({**model, step[:2]: step}), n_planning, rng)))
+        played.append((step, draw_pairs(list({**model, step[:2]: step}), n_planning, planning)))
         Q = tables[t]
         Q[:] = tables[t - 1]
         dyna_q_update(Q, model, *played[-1], alpha, GAMMA)
         state = env.reset()[0] if step.terminated else step.next_state
-        action = epsilon_greedy(Q[state], EPSILON, rng)
+        action = epsilon_greedy(Q[state], EPSILON, acting)
         next_state, reward, terminated, _, _ = env.step(action)
         step = Step(state, action, reward, next_state, terminated)
     return played, tables
@@ -100,19 +103,22 @@ def dyna_steps(dyna_q_update: Function | None = None) -> Frame:
         if now:
             changed[steps[now - 1][:2]] = False
         known, rival = (np.count_nonzero(Q[now].any(axis=1)) for Q in (tables.expected, plain))
-        text = f"Cells that have heard of the goal: {known} with Dyna-Q, {rival} with Q-learning."
+        lines = [
+            f"Real steps: {now}. Replays: {now * n_planning:,}.",
+            f"Cells that have heard of the goal: {known} with Dyna-Q, {rival} with Q-learning.",
+        ]
         episode = 1 + sum(step.terminated for step in steps[: max(now - 1, 0)])
         title = f"Dyna-Q, episode {episode}" if now else f"Dyna-Q, after {len(_first_episode(seed)) - 1:,} blind steps"
-        small = _values(MAZE, plain[now], "Q-learning, same steps", width=300, height=205)
+        small = _small(MAZE, plain[now], "Q-learning, same steps")
         marks = {"step": steps[now - 1] if now else None, "traces": 0.6 * changed.any(axis=1)}
-        return _panels(tables, now, title, small, text, **marks), tables.verdict
+        return _panels(tables, now, title, small, lines, **marks), tables.verdict
 
     return Frame(
         draw,
         rewind=Rewind("step", start=8, per_second=4),
         n_planning=controls.stops("replays n", 50, [0, 5, 10, 20, 50]),
         alpha=slider("α", 1, 0.1, 1, 0.1),
-        seed=controls.seed(),
+        seed=controls.seed(4),  # a middling one: with some, five replays a step never meet the news
         **student.offer(),
     )
 
@@ -120,6 +126,7 @@ def dyna_steps(dyna_q_update: Function | None = None) -> Frame:
 CHANGES = {"blocking": ("right", "left"), "shortcut": ("left", "both")}
 SHORTEST = {"right": 10, "left": 16, "both": 10}
 BEFORE, EPISODES, LONGEST = 50, 150, 1000
+TICKS: dict[float, str] = {n: f"{n:,}" for n in (10, 16, 30, 100, 300, LONGEST)}
 
 
 def changing_maze() -> Frame:
@@ -141,21 +148,12 @@ def changing_maze() -> Frame:
             Exact(np.repeat([SHORTEST[gap] for gap in gaps], 2), [0, BEFORE, BEFORE, EPISODES], label="shortest route"),
             Mark(x=BEFORE, label="the wall changes"),
             x=Axis("episode", 0, EPISODES),
-            y=Axis(
-                "steps in the episode",
-                8,
-                1.6 * LONGEST,
-                log=True,
-                ticks={n: str(n) for n in (10, 16, 30, 100, 300, 1000)},
-            ),
+            y=Axis("steps in the episode", 8, 1.6 * LONGEST, log=True, ticks=TICKS),
             width=540,
             height=410,
         )
         maze = mazes[gaps[episodes > BEFORE]]
-        routes = [
-            _values(maze, Q, f"{name}: greedy route", path=_route(maze, Q), width=300, height=205)
-            for name, (_, (Q, _lengths)) in runs.items()
-        ]
+        routes = [_small(maze, Q, f"{name}: greedy route", path=_route(maze, Q)) for name, (_, (Q, _)) in runs.items()]
         note = Note(f"One run each, with n = 10, α = 1 and ε = {EPSILON}. Episodes are cut at {LONGEST:,} steps.")
         return beside(chart, stacked(*routes, gap=4)), note
 
@@ -209,17 +207,17 @@ def sweeping_steps(prioritised_sweep: Function | None = None) -> Frame:
         useful, lucky = (np.count_nonzero(Q[now]) for Q in (tables.expected, uniform))
         changed = np.argwhere(tables.expected[now] != tables.expected[max(now - 1, 0)]).tolist()
         step = _remembered(_first_episode(seed))[tuple(changed[0])] if changed else None
-        waiting = np.count_nonzero(queues[now])
-        title = (
-            f"Prioritised sweeping: {waiting} in the queue" if waiting else "Prioritised sweeping: the queue is empty"
-        )
-        text = f"Updates that changed a value: {useful} by priority, {lucky} of {now} at random."
-        rival = _values(MAZE, uniform[now], "Replays at random", width=300, height=205)
-        return _panels(tables, now, title, rival, text, step=step, traces=0.6 * queues[now].max(axis=1)), tables.verdict
+        title = f"Prioritised sweeping: {np.count_nonzero(queues[now]) or 'nothing'} in the queue"
+        lines = [
+            f"Updates that changed a value: {useful} by priority, {lucky} of {now} at random.",
+            f"With this θ, the queue runs empty at update {np.count_nonzero(queues.any(axis=(1, 2)))}.",
+        ]
+        rival, glow = _small(MAZE, uniform[now], "Replays at random"), 0.6 * queues[now].max(axis=1)
+        return _panels(tables, now, title, rival, lines, step=step, traces=glow), tables.verdict
 
     return Frame(
         draw,
         rewind=Rewind(start=1, per_second=4),
-        theta=slider("θ", 0.01, 0.01, 0.99, 0.01),
+        theta=controls.stops("θ", 0.01, [0.01, 0.5, 0.6, 0.7, 0.8, 0.9]),  # few cells are worth under 0.5
         seed=controls.seed(),
     )

@@ -110,9 +110,10 @@ def first_predecessor_only(priority, Q, model, state, gamma, theta):
 
 @wrong("priority-not-the-error")
 def target_alone(priority, Q, model, state, gamma, theta):
-    for pair, delta in errors_into(state, Q, model, gamma):
-        if abs(delta + Q[pair]) > theta:
-            priority[pair] = max(priority[pair], abs(delta + Q[pair]))
+    for s, a, r, s2, done in model.values():
+        P = abs(r + gamma * Q[s2].max() * (not done))
+        if s2 == state and theta < P:
+            priority[s, a] = max(priority[s, a], P)
 
 
 @wrong("nothing-queued")

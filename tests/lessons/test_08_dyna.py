@@ -7,6 +7,7 @@ from rlcourse import CheckFailed, Step, check, reference, sample_episodes, world
 from rlcourse.exercises import EXERCISES
 from rlcourse.exercises.mistakes import Edit, edited
 from rlcourse.experiments import single_run
+from rlcourse.worlds.planning_grids import intended_route
 
 MAZE = worlds.dyna_maze()
 RATES = {"alpha": 1, "gamma": 0.95, "epsilon": 0.1}
@@ -72,6 +73,14 @@ def test_the_episode_at_which_the_mean_falls_under_25_steps(n, episode):
     assert low[episode - 1] < 25 < high[episode - 2]
     assert low[episode // 2] > 25 and low[-1] > 14 and np.mean(runs, axis=0)[-1] < 25
     assert low[0] < 869 < high[0]
+
+
+@pytest.mark.parametrize("n", [5, 50])
+def test_about_a_third_of_planners_keep_to_a_longer_route(n):
+    settings = {**RATES, "alpha": 0.1, "n_planning": n}
+    tables = [single_run(reference.dyna_q, MAZE, 40, seed, **settings).result for seed in range(50)]
+    longer = [len(intended_route(MAZE, Q * (1 + 1e-7 * np.arange(4)))) > 14 for Q in tables]
+    assert is_about(longer, 1 / 3) and bounds(longer)[0] > 0
 
 
 def changing(agent, first, later, runs=12, episodes=150, **bonus):

@@ -13,8 +13,9 @@ def counts(frame):
     return list(map(int, re.findall(r"\d+", re.search(r"(?:goal|a value): ([^.]*)", frame.picture.description)[1])))
 
 
-def test_the_news_comes_to_meet_the_agent():
-    played, tables = dyna._play(50, 1, 0)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_news_comes_to_meet_the_agent(seed):
+    played, tables = dyna._play(50, 1, seed)
     heard = next(t for t, (step, _) in enumerate(played) if t and tables[t][step.state].any())
     assert played[heard][0].state % 9 < 6
     assert any(step.terminated for step, _ in played[heard : heard + 20])
@@ -44,13 +45,23 @@ def test_every_update_of_the_sweep_counts_and_few_random_ones_do(seed):
     assert counts(frame)[0] == 30
     frame.controls["rewind"].value = dyna.UPDATES
     useful, lucky, _ = counts(frame)
-    assert "the queue is empty" in frame.picture.description and lucky < 12
+    assert "nothing in the queue" in frame.picture.description and lucky < 12
+    assert f"runs empty at update {useful}." in frame.picture.description
     assert useful == len({step[:2] for step in dyna._first_episode(seed)})
+
+
+def test_each_higher_threshold_ends_the_sweep_sooner():
+    frame, updates = widgets.sweeping_steps(), []
+    frame.controls["rewind"].value = dyna.UPDATES
+    for theta in frame.controls["theta"].options:
+        frame.controls["theta"].value = theta
+        updates.append(counts(frame)[0])
+    assert (np.diff(updates) < 0).all()
 
 
 def test_a_sweep_that_breaks_ties_another_way_agrees():
     source = model_answer("prioritised_sweep")
-    last_of_the_best = source.replace("int(priority.argmax())", "np.flatnonzero(priority == priority.max())[-1]")
+    last_of_the_best = source.replace("priority.argmax()", "np.flatnonzero(priority == priority.max())[-1]")
     assert last_of_the_best != source
     assert widgets.sweeping_steps(defined(last_of_the_best, "prioritised_sweep")).screen.tone == "agrees"
 
