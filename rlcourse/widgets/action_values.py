@@ -28,7 +28,7 @@ def _optimal(world: GridWorld, gamma: float) -> Floats:
     return world.action_values(world.optimal_values(gamma), gamma).round(9)
 
 
-def _route(world: GridWorld, Q: Floats) -> list[Step]:
+def greedy_route(world: GridWorld, Q: Floats) -> list[Step]:
     """One of the greedy routes, as far as anything has been learned, and short of the exit's label."""
     route = intended_route(world, Q + 1e-7 * np.abs(Q) * np.arange(world.n_actions))
     return [step for step in route if not step.terminated]
@@ -184,7 +184,7 @@ def edit_world(q_learning: Function | None = None) -> Frame:
 
         def panel(title: str, Q: Floats) -> Picture:
             start = drawing.number(Q[world.cells.index(START)].max(), 2)
-            route, title = _route(world, Q), f"{title}: the start is worth {start}"
+            route, title = greedy_route(world, Q), f"{title}: the start is worth {start}"
             return drawing.grid(world, Q=Q, path=route, scale=PRIZE, title=title, width=420, height=330)
 
         name, Q, notes = "Learned", learn(reference.q_learning), [_garden_note(world, clicks)]
@@ -232,7 +232,7 @@ def cliff_race(sarsa: Function | None = None) -> Frame:
             layers.append(Band(runs.mean(axis=0), middles, spread=runs.std(axis=0), colour=colour))
             layers.append(Line(runs.mean(axis=0), middles, label=name, colour=colour, dots=function is reference.sarsa))
             title = f"{name}: greedy route, first run"
-            routes.append(drawing.grid(world, arrows=Q, path=_route(world, Q), title=title, width=370))
+            routes.append(drawing.grid(world, arrows=Q, path=greedy_route(world, Q), title=title, width=370))
         if yours:
             theirs = student.compare_runs(earnings, runs[:1])
             layers.append(None if theirs.yours is None else Yours(theirs.yours[0], middles, label="yours, one run"))

@@ -14,7 +14,7 @@ from rlcourse.reference.action_values import epsilon_greedy, q_learning_update
 from rlcourse.reference.dyna import Model, Pair, draw_pairs, dyna_q_update
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls
-from rlcourse.widgets.action_values import _route
+from rlcourse.widgets.action_values import greedy_route
 from rlcourse.widgets.controls import Rewind, slider
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.screen import Note
@@ -153,7 +153,9 @@ def changing_maze() -> Frame:
             height=410,
         )
         maze = mazes[gaps[episodes > BEFORE]]
-        routes = [_small(maze, Q, f"{name}: greedy route", path=_route(maze, Q)) for name, (_, (Q, _)) in runs.items()]
+        routes = [
+            _small(maze, Q, f"{name}: greedy route", path=greedy_route(maze, Q)) for name, (_, (Q, _)) in runs.items()
+        ]
         note = Note(f"One run each, with n = 10, α = 1 and ε = {EPSILON}. Episodes are cut at {LONGEST:,} steps.")
         return beside(chart, stacked(*routes, gap=4)), note
 

@@ -28,7 +28,7 @@ from rlcourse.reference.td import td0
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls, updates
-from rlcourse.widgets.action_values import _route
+from rlcourse.widgets.action_values import greedy_route
 from rlcourse.widgets.controls import slider
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.student import Comparison, Student
@@ -127,7 +127,7 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
         return student.compare(weights, "episode", first=0)
 
     def panel(field: GridWorld, Q: Floats, title: str, width: float) -> drawing.Picture:
-        route = _route(field, Q)
+        route = greedy_route(field, Q)
         return drawing.grid(
             field, Q.max(axis=1), arrows=Q, path=route, scale=PRIZE, title=title, width=width, height=330
         )

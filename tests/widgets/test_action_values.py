@@ -74,7 +74,7 @@ def test_which_exit_is_learned():
         tables = [
             learned_table(reference.q_learning, world, 400, k, alpha=0.5, gamma=0.9, epsilon=epsilon) for k in range(30)
         ]
-        return np.mean([len(action_values._route(world, Q)) >= 8 for Q in tables])
+        return np.mean([len(action_values.greedy_route(world, Q)) >= 8 for Q in tables])
 
     assert action_values._garden((), 0)[1][START].max() == pytest.approx(10 * 0.9**8)
     assert action_values._garden((), -1)[1][START].argmax() == DOWN
