@@ -135,7 +135,7 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
     @cache
     def exact(name: str) -> drawing.Picture:
         Q = fields[name].action_values(fields[name].optimal_values(FIELD_GAMMA), FIELD_GAMMA)
-        return panel(fields[name], Q.round(9), "Exact", 335)
+        return panel(fields[name], Q.round(9), "Exact", 300)
 
     def draw(name: str, alpha: float, episodes: int, seed: int) -> Drawn:
         weights = learned(alpha, seed)
@@ -143,7 +143,7 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
         w = (weights.yours if is_yours and weights.yours is not None else weights.expected)[episodes]
         grids = beside(
             panel(fields["small"], features["small"] @ w, "Learned here", 150),
-            panel(fields[name], features[name] @ w, "Never seen", 335),
+            panel(fields[name], features[name] @ w, "Never seen", 300),
             exact(name),
         )
         terms = [f"{'−' if weight < 0 else '+'} {number(abs(weight), 1)}" for weight in w[1:]]
