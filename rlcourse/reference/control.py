@@ -199,13 +199,9 @@ class Explorer(NamedTuple):
 def _explore(agent: Explorer, state: int, rng: Generator) -> int:
     for action, count in enumerate(agent.counts[state]):
         agent.scores[action] = agent.Q[state, action] + agent.bonus / math.sqrt(count + 1)
-    if agent.softness == 0:
-        return epsilon_greedy(agent.scores, agent.epsilon, rng)
-    action, remaining = 0, rng.random()
-    for chance in softmax(agent.scores, agent.softness)[:-1]:
-        remaining -= chance
-        action += remaining >= 0
-    return int(action)
+        if agent.softness > 0:  # with this Gumbel noise, each action scores highest with exactly its softmax chance
+            agent.scores[action] -= agent.softness * math.log(-math.log(rng.random()))
+    return epsilon_greedy(agent.scores, agent.epsilon, rng)
 
 
 def _learn_from_pull(agent: Explorer, step: Step, rng: Generator) -> None:
@@ -225,7 +221,7 @@ def bandit_agent(
 ) -> Floats:
     """A moving average of each arm's rewards, from `optimism`. An arm's score is Q + bonus / √(N + 1).
 
-    It chooses by softmax at the temperature `softness`, or ε-greedily if that is 0.
+    With chance ε it pulls any arm. Otherwise it chooses by softmax at the temperature `softness`, or greedily at 0.
     """
     counts = np.zeros((env.observation_space.n, env.action_space.n))
     agent = Explorer(
