@@ -5,22 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-import rlcourse
+import pytest
 
-PACKAGE = Path(rlcourse.__file__).parent
-LAYERS = [
-    "validation",
-    "call_graph",
-    "results",
-    "worlds",
-    "reference",
-    "experiments",
-    "drawing",
-    "notebook",
-    "exercises",
-    "widgets",
-    "lab",
-]
+ROOT = Path(__file__).parents[1]
+LAYERS = {
+    "rlcourse": "validation call_graph results worlds reference experiments drawing notebook exercises widgets lab",
+    "autograder": "catalog files templating hidden preprocessors editions course own sandbox grading release workspace "
+    "lms export report gradescope slides lecture cli __main__",
+}
 
 
 def imported(path):
@@ -31,12 +23,17 @@ def imported(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
-def test_each_part_imports_only_earlier_parts():
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
-        layer = LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
-        for package, *rest in imported(path):
-            assert package not in ("autograder", "nbgrader"), path
-            assert package != "rlcourse" or rest[0] in LAYERS[: layer + 1], (path, rest)
+@pytest.mark.parametrize("package", LAYERS)
+def test_each_part_imports_only_earlier_parts(package):
+    folder, layers = ROOT / package, LAYERS[package].split()
+    for path in set(folder.rglob("*.py")) - {folder / "__init__.py"}:
+        later = layers[layers.index(path.relative_to(folder).parts[0].removesuffix(".py")) + 1 :]
+        assert [name for name in imported(path) if name[0] == package and name[1] in later] == [], path
+
+
+def test_a_students_package_needs_no_grader():
+    packages = {name[0] for path in ROOT.glob("rlcourse/**/*.py") for name in imported(path)}
+    assert "numpy" in packages and not {"autograder", "nbgrader"} & packages
 
 
 def test_importing_the_package_loads_nothing_heavy():

@@ -18,8 +18,8 @@ from autograder.grading.lesson import Lesson
 from autograder.grading.marking import Mark
 from autograder.grading.rebuild import rebuild
 from autograder.grading.records import Entry, Ledger, Record
+from autograder.grading.registering import register
 from autograder.grading.standing import Status
-from autograder.release import register
 from autograder.sandbox.processes import Sandbox
 
 Grade = Callable[[dict[str, bytes]], Result]
