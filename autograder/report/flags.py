@@ -5,6 +5,7 @@ Answers are grouped by hashing, and each is compared with a few others at most, 
 """
 
 import ast
+import contextlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -135,6 +136,7 @@ def _typed_id(source: str) -> str:
             case ast.Assign([ast.Name("student_id")], value) | ast.AnnAssign(ast.Name("student_id"), value=value):
                 match value:
                     case ast.Constant(typed) | ast.Call(ast.Name("str"), [ast.Constant(typed)]):
-                        return normal_id(typed)
+                        with contextlib.suppress(ValueError):  # a number too long for `str`
+                            return "" if typed is ... else normal_id(typed)
                 return ""
     return ""

@@ -51,6 +51,7 @@ FIELDS = {
 }
 SCHEMA = {"type": "object", "properties": FIELDS, "required": list(FIELDS), "additionalProperties": False}
 
+IS_ROOT = os.geteuid() == 0  # any other user can be confined only by the kernel
 BARE_KERNEL = """
 import errno, os, sys, pyseccomp as seccomp
 rules = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -111,10 +112,11 @@ def root(built):
 
 
 def install_python(root):
-    """This one may be in a home that other users cannot enter, so it gets a copy of its standard library."""
+    """Root's may be in a home that `nobody` cannot enter, so it gets a copy of its standard library."""
     library = root / "runtime/library"
     unused = shutil.ignore_patterns("site-packages", "test", "idlelib", "config-*", "*.opt-?.pyc")
-    shutil.copytree(sysconfig.get_path("stdlib"), library, ignore=unused)
+    if IS_ROOT:
+        shutil.copytree(sysconfig.get_path("stdlib"), library, ignore=unused)
     script = f'#!/bin/sh\nPYTHONPATH="$PYTHONPATH:{library}" exec "{sys.executable}" "$@"\n'
     (root / "runtime/venv/bin/python").write_text(script)
 
@@ -148,15 +150,14 @@ def test_a_hand_in_is_graded_and_can_neither_read_the_source_nor_write_the_resul
     notebook = HandIn.of(built.course).answering(**RIGHT | answers, why="It <b>leans</b> on a guess.")
     (root / "submission/mine (1).ipynb").write_bytes(bytes(notebook))
     install_python(root)
-    is_root = os.geteuid() == 0  # any other user can be confined only by the kernel
-    launcher = [sys.executable, "-c", BARE_KERNEL] if is_root else []
+    launcher = [sys.executable, "-c", BARE_KERNEL] if IS_ROOT else []
     subprocess.run([*launcher, root / "run_autograder"], check=True)
 
     results = results_in(root)
     tests = {test["name"].partition(":")[0]: test for test in results["tests"]}
     scores = {"td_error": 1, "td0": 0, "td_trace": 2, "double": 0, "share": 0, "summed_errors": 0, "why": None}
     assert {name: test.get("score") for name, test in tests.items()} == scores
-    worked = ["read_open_file", "use_scratch", "start_process"] if is_root else ["use_scratch"]
+    worked = ["read_open_file", "use_scratch", "start_process"] if IS_ROOT else ["use_scratch"]
     assert tests["double"]["output"].endswith(f"ValueError: {worked}")
     assert "bootstraps after the episode has ended" in " ".join(tests["td0"]["output"].split())
     assert tests["summed_errors"]["name"] == "summed_errors: errors not discounted"

@@ -120,4 +120,5 @@ def test_copies_are_flagged(given):
 
 def test_an_id_is_compared_as_the_hand_trace_reads_it(given):
     typed = ["student_id = 7", "student_id = 'x'\nstudent_id: str = ' 7'", "student_id = input()", "student_id = ("]
+    typed += ["student_id = ...", f"student_id = 0x{'f' * 5000}"]
     assert flagged(given, [{"student_id": source} for source in typed + typed[2:]]) == [(Sign.SAME_ID, "0", "1")]
