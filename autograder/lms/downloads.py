@@ -136,6 +136,8 @@ def _blackboard(named: Named, refuse: Refuse) -> Iterator[tuple[Person, list[Att
                     zones[head, match["time"]] = when["zone"]
     if len(titles) > 1:
         raise CourseError(f"This holds several assignments: {', '.join(sorted(titles))}. Collect each by itself.")
+    if not titles and len(groups) == 1 and (head := min(groups)).count("_") > 1:
+        raise CourseError(f"No receipt tells which part of {head} is the username. Keep Blackboard's .txt files.")
     title = titles.pop() if titles else os.path.commonprefix(list(groups)).rpartition("_")[0] + "_"
     for head, own in groups.items():
         attempts = []
