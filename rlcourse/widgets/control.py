@@ -171,7 +171,7 @@ def bandit_race() -> Frame:
 
     @functools.lru_cache(maxsize=128)
     def earnings(name: str, colour: str, **setting: float) -> Line:
-        rewards = learning_curves(reference.bandit_agent, world, PLAYERS, PULLS, **GREEDY | setting)
+        rewards = learning_curves(reference.bandit_agent, world, PLAYERS, PULLS, seed=0, **GREEDY | setting)
         blocks = rewards.reshape(PLAYERS, -1, BLOCK).mean(axis=(0, 2))
         return Line(blocks, middles, label=f"{name} {rewards.mean():.2f}", colour=colour)
 
