@@ -109,7 +109,7 @@ def exponent_without_brackets(n, alpha):
     return [(1 - alpha) ** n] + [alpha * (1 - alpha) ** n - i for i in range(1, n + 1)]
 
 
-@wrong("power-misplaced")
+@wrong("caret-for-power")
 def caret(n, alpha):
     return [(1 - alpha) ^ n] + [alpha * (1 - alpha) ^ (n - i) for i in range(1, n + 1)]
 

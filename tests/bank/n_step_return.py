@@ -325,3 +325,11 @@ def gamma_squares_itself(episode, t, n, V, gamma):
         d = gamma
         gamma *= gamma
     return g if s.terminated else g + d * V[s.next_state]
+
+
+@wrong("bootstraps-after-end")
+def formula_as_printed(episode, t, n, V, gamma):
+    G = 0
+    for k in range(n):
+        G += gamma**k * episode[t + k].reward
+    return G + gamma**n * V[episode[t + n - 1].next_state]

@@ -111,7 +111,11 @@ EMPTY_WINDOW = Mistake(
 )
 
 RETURN_MISTAKES = [
-    td_error.BOOTSTRAPS_AFTER_END.shown_by(*td_error.BOOTSTRAPS_AFTER_END.versions),
+    td_error.BOOTSTRAPS_AFTER_END.shown_by(
+        *td_error.BOOTSTRAPS_AFTER_END.versions,
+        # The formula as printed, which also runs past the end.
+        Edit(FUTURE, "V[episode[t + n - 1].next_state]"),
+    ),
     CUT_AS_END,
     td_error.FLAG_INVERTED,
     td_error.END_BY_STATE,

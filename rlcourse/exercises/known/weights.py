@@ -1,6 +1,7 @@
 """Known mistakes in the weights of an EMA."""
 
 from rlcourse.exercises.known import python
+from rlcourse.exercises.known.returns import CARET
 from rlcourse.exercises.known.updates import ALPHA_ON_OLD, DROPS_SAMPLE, INTEGER_ARRAY
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
@@ -88,8 +89,8 @@ WEIGHTS = [
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) ** n - i"),
         Edit(SAMPLE_WEIGHT, "alpha * (1 - alpha) * (n - i)"),
         Edit(START_WEIGHT, "weights[0] = 1 - alpha**n"),
-        Raises(r"^TypeError: [^\n]*(for \^|bitwise_xor)"),
     ),
+    CARET,
     Mistake(
         "samples-from-zero",
         "numbers the samples from 0",
