@@ -103,7 +103,8 @@ def queue_cases(rng: Generator) -> list[Case]:
 
 def _has_near_tie(case: Case) -> bool:
     """Whether rounding could change the order of the sweep, or what joins its queue."""
-    runs = [copy.deepcopy(case) | {"n_planning": 1, "theta": case["theta"] + shift} for shift in (-MARGIN, MARGIN)]
+    thresholds = case["theta"] - MARGIN, case["theta"] + MARGIN
+    runs: list[Case] = [{**copy.deepcopy(case), "n_planning": 1, "theta": theta} for theta in thresholds]
     for _ in range(case["n_planning"]):
         second, first = np.sort(runs[0]["priority"], axis=None)[-2:]
         for run in runs:

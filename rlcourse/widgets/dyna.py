@@ -207,8 +207,8 @@ def sweeping_steps(prioritised_sweep: Function | None = None) -> Frame:
         (tables, queues), uniform = swept(theta, seed), at_random(seed)
         now = rewind.over(UPDATES, tables.parts_at)
         useful, lucky = (np.count_nonzero(Q[now]) for Q in (tables.expected, uniform))
-        changed = np.argwhere(tables.expected[now] != tables.expected[max(now - 1, 0)]).tolist()
-        step = _remembered(_first_episode(seed))[tuple(changed[0])] if changed else None
+        changed = tables.expected[now] != tables.expected[max(now - 1, 0)]
+        step = next((step for step in _first_episode(seed) if changed[step[:2]]), None)
         title = f"Prioritised sweeping: {np.count_nonzero(queues[now]) or 'nothing'} in the queue"
         lines = [
             f"Updates that changed a value: {useful} by priority, {lucky} of {now} at random.",
