@@ -1,7 +1,7 @@
 """Results in nbgrader's gradebook. What it has no column for goes in one more table of the same database."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
@@ -62,24 +62,22 @@ class Ledger:
         self.points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
 
     def entry(self, student: str) -> Entry | None:
-        submission = (
-            self.db.query(SubmittedAssignment).filter_by(assignment_id=self._assignment, student_id=student).first()
-        )
-        if submission is None:
-            return None
-        notebook = (
-            self.db.query(SubmittedNotebook).filter_by(notebook_id=self._notebook, assignment_id=submission.id).one()
-        )
-        grades = self.db.query(Grade).filter(Grade.cell_id.in_(self._graded), Grade.notebook_id == notebook.id)
-        comments = self.db.query(Comment).filter(
-            Comment.cell_id.in_(self._commented), Comment.notebook_id == notebook.id
-        )
-        return Entry(
-            submission,
-            notebook,
-            {self._graded[grade.cell_id]: grade for grade in grades},
-            {self._commented[comment.cell_id]: comment for comment in comments},
-        )
+        return self.entries([student]).get(student)
+
+    def entries(self, students: Collection[str]) -> dict[str, Entry]:
+        """Of those who have one, in four queries."""
+        query = self.db.query(SubmittedAssignment).filter_by(assignment_id=self._assignment)
+        submissions = {row.id: row for row in query.filter(SubmittedAssignment.student_id.in_(students))}
+        if not submissions:
+            return {}
+        query = self.db.query(SubmittedNotebook).filter_by(notebook_id=self._notebook)
+        notebooks = query.filter(SubmittedNotebook.assignment_id.in_(submissions))
+        found = {row.id: Entry(submissions[row.assignment_id], row, {}, {}) for row in notebooks}
+        for row in self.db.query(Grade).filter(Grade.cell_id.in_(self._graded), Grade.notebook_id.in_(found)):
+            found[row.notebook_id].grades[self._graded[row.cell_id]] = row
+        for row in self.db.query(Comment).filter(Comment.cell_id.in_(self._commented), Comment.notebook_id.in_(found)):
+            found[row.notebook_id].comments[self._commented[row.cell_id]] = row
+        return {entry.submission.student_id: entry for entry in found.values()}
 
     def record(self, student: str, entry: Entry | None) -> Record | None:
         """The last record, unless nbgrader has since scored the hand-in otherwise, or removed it."""
@@ -109,13 +107,13 @@ class Ledger:
                 comment.auto_comment = "No response." if record.answers.get(name) == "" else None
             entry.notebook.flagged = entry.notebook.flagged or flag
         self.store(student, record)
+        self.db.commit()
 
     def store(self, student: str, record: Record) -> None:
         self.db.execute(RECORDS.delete().filter_by(lesson=self.lesson, student=student))
         self.db.execute(
             RECORDS.insert(), {"lesson": self.lesson, "student": student, "record": json.dumps(asdict(record))}
         )
-        self.db.commit()
 
     def _completed(self, student: str, entry: Entry | None) -> Entry:
         """The student's rows, with any that are missing added."""

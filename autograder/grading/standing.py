@@ -13,6 +13,8 @@ from autograder.grading.lateness import lateness
 from autograder.grading.marking import AWAITS_MARK
 from autograder.grading.records import Entry, Ledger, Record
 
+BATCH = 100  # students whose rows are read, and committed, together
+
 
 class Status(StrEnum):
     GRADED = "graded"
@@ -50,20 +52,26 @@ def standings(course: Course, ledger: Ledger) -> Iterator[Standing]:
     known = {student for (student,) in ledger.db.query(Student.id)}
     late = AssignLatePenalties(config=course.config)
     late.init_plugin()
-    for student in sorted(handed_in | known | set(course.students())):
-        entry = ledger.entry(student)
+
+    def standing_of(student: str, entry: Entry | None) -> Standing:
         record = ledger.record(student, entry)
         if student in handed_in and (_has_changed(course, ledger.lesson, student, record) if record else not entry):
-            yield Standing(student, Status.NEEDS_A_PERSON, ["This hand-in is new: run rlcourse grade."])
-        elif record and record.unreadable:
-            yield Standing(student, Status.UNREADABLE, [record.unreadable], record=record)
-        elif entry is None:
-            yield Standing(student, Status.MISSING)
-        else:
-            standing = _standing(student, entry, record, list(ledger.points))
-            _apply_lateness(course, ledger, late, entry, standing)
-            standing.status = Status.NEEDS_A_PERSON if standing.reasons else Status.GRADED
-            yield standing
+            return Standing(student, Status.NEEDS_A_PERSON, ["This hand-in is new: run rlcourse grade."])
+        if record and record.unreadable:
+            return Standing(student, Status.UNREADABLE, [record.unreadable], record=record)
+        if entry is None:
+            return Standing(student, Status.MISSING)
+        standing = _standing(student, entry, record, list(ledger.points))
+        _apply_lateness(course, ledger, late, entry, standing)
+        standing.status = Status.NEEDS_A_PERSON if standing.reasons else Status.GRADED
+        return standing
+
+    students = sorted(handed_in | known | set(course.students()))
+    for batch in (students[start : start + BATCH] for start in range(0, len(students), BATCH)):
+        entries = ledger.entries(batch)
+        found = [standing_of(student, entries.get(student)) for student in batch]
+        ledger.db.commit()
+        yield from found
 
 
 def _has_changed(course: Course, lesson: str, student: str, record: Record) -> bool:
@@ -115,4 +123,3 @@ def _apply_lateness(
         if penalty != record.penalty:
             notebook.late_submission_penalty = record.penalty = penalty
             ledger.store(standing.student, record)
-    ledger.db.commit()
