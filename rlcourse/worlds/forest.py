@@ -51,11 +51,11 @@ class Forest(World):
         ]
         super().__init__(dynamics, np.full(N_CLEARINGS, 1 / N_CLEARINGS), max_steps=EPISODE_LENGTH)
 
-    def policy_table(self, policy: ArrayLike | None = None) -> Floats:
+    def policy_table(self, policy: ArrayLike | None = None, name: str = "policy") -> Floats:
         """Here a policy may also be one action for each state."""
         if np.shape(policy) != (self.n_states,):  # type: ignore[arg-type]
-            return super().policy_table(policy)
-        actions = validation.table("policy", policy, "state")
+            return super().policy_table(policy, name)
+        actions = validation.table(name, policy, "state")
         for action in np.unique(actions).tolist():
             validation.index("action", action, self.n_actions)
         return np.eye(self.n_actions)[actions.astype(int)]
@@ -76,7 +76,7 @@ class Forest(World):
 
     @cached_property
     def _yardstick(self) -> tuple[float, float]:
-        return self.values(self.gamma) @ self.start, self.optimal_values(self.gamma) @ self.start
+        return float(self.values(self.gamma) @ self.start), float(self.optimal_values(self.gamma) @ self.start)
 
 
 forest = Forest
