@@ -51,11 +51,12 @@ def opened(path: Path, refuse: Refuse) -> Iterator[list[File]]:
     else:
         with ExitStack() as stack:
             try:
-                files = _in_zip(stack.enter_context(zipfile.ZipFile(path)), "", refuse)
-                listed = list(islice(files, MAX_ENTRIES + 1))
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                _check_count(path, len(archive.infolist()))
+                files = list(_in_zip(archive, "", refuse))
             except DAMAGE:
                 raise CourseError(f"{path} is not a whole zip file. Download it again, or give a folder.") from None
-            yield _checked(path, listed, min(MAX_TOTAL, max(ANY_RATIO_BELOW, MAX_RATIO * path.stat().st_size)))
+            yield _checked(path, files, min(MAX_TOTAL, max(ANY_RATIO_BELOW, MAX_RATIO * path.stat().st_size)))
 
 
 def is_zip(name: str) -> bool:
@@ -124,10 +125,14 @@ class Unpacked(dict[str, bytes]):
         return path
 
 
+def _check_count(path: Path, count: int) -> None:
+    if count > MAX_ENTRIES:
+        raise CourseError(f"{path} has more than {MAX_ENTRIES:,} files. Download the class in parts.")
+
+
 def _checked(path: Path, files: list[File], limit: int) -> list[File]:
     """Files too large for any hand-in are never read, so one student's cannot stop the class's."""
-    if len(files) > MAX_ENTRIES:
-        raise CourseError(f"{path} has more than {MAX_ENTRIES:,} files. Download the class in parts.")
+    _check_count(path, len(files))
     if (total := sum(file.size for file in files if file.size <= MAX_BYTES)) > limit:
         raise CourseError(
             f"{path} unpacks to {total >> 20:,} MB, past its limit of {limit >> 20:,} MB. Download the class in parts."

@@ -136,7 +136,7 @@ def _with_worksheet(system: System, attempts: Attempts, sheet: Sheet, lesson: st
     described: Attempts = {person: own for person, own in attempts.items() if person.key not in rows}
     for key, (row, person) in rows.items():
         if key in handed_in:
-            clock = attempts[handed_in[key]][0].clock = time_in(sheet, row)
+            clock = attempts[handed_in[key]][0].clock = time_in(row[sheet.time_column])
             if clock is None:
                 summary.add(UNTIMED, f"{person.name or key}: {row[sheet.time_column]!r}")
             person = person if person.name else handed_in[key]

@@ -32,9 +32,9 @@ def participants(sheet: Sheet, collected: Mapping[str, str], lesson: str) -> dic
     return rows
 
 
-def time_in(sheet: Sheet, row: Row) -> datetime | None:
+@cache  # a class's times repeat, since they are to the minute
+def time_in(text: str) -> datetime | None:
     """On the clock of whoever downloaded the sheet, and in their language."""
-    text = row[sheet.time_column]
     return _translator().get_date_data(text).date_obj if A_TIME.search(text) and not SWAPPABLE.search(text) else None
 
 

@@ -231,6 +231,9 @@ def test_limits(course, monkeypatch):
     assert submitted(course) == {"1": {NOTEBOOK: b"ada"}, "2": {}} and said.count("past 1 MB") == 2
     with pytest.raises(CourseError, match="past its limit"):
         run(course, {f"s_{n}_{n}_{NOTEBOOK}": bytes(1 << 20) for n in range(3, 6)})
+    monkeypatch.setattr(archive, "MAX_ENTRIES", 2)
+    with pytest.raises(CourseError, match="more than 2 files"):
+        run(course, {f"s_{n}_{n}_{NOTEBOOK}": b"{}" for n in range(3, 6)})
     assert course.students() == ["1", "2"]
 
 
@@ -240,6 +243,7 @@ def test_slips_are_refused_before_anything_is_placed(course, right):
         (whole_class, {"lesson": course.lessons()[0]}, "are 04_td, not"),
         ({"submissions.zip": zipped(whole_class)}, {}, "Collect that zip itself"),
         (zipped(whole_class)[:-30], {}, "Download it again"),
+        ({f"Lab_4_s_1_attempt_2030-03-01-09-00-00_{NOTEBOOK}": right}, {}, "No receipt tells"),
         ({"notes.txt": b""}, {}, "notes.txt"),
         (whole_class, {"zone": "CEST"}, "such as Europe/Berlin"),
     ]:
