@@ -13,15 +13,16 @@ def serve(notebook: Path, port: int | None, browser: bool) -> None:
     settings = [str(SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH", "")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     token = os.environ["JUPYTER_TOKEN"] = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
-    page = f"lab/tree/{quote(notebook.name)}"
+    folder, page = notebook.parent.resolve(), f"lab/tree/{quote(notebook.name)}"
     arguments = [
-        f"--ServerApp.root_dir={notebook.parent.resolve()}",
+        f"--ServerApp.root_dir={folder}",
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.allow_root=True",
         "--ServerApp.kernel_websocket_connection_class=rlcourse.lab.connection.PromptConnection",
         "--MappingKernelManager.transport_encryption=auto",
         "--ServerApp.log_level=WARN",
         "--LabApp.log_level=WARN",
+        f"--LabApp.workspaces_dir={folder / '.ipynb_checkpoints'}",  # or it reopens the tabs of another folder
         f"--LabApp.default_url=/{page}",
         f"--LabApp.open_browser={browser}",
     ]

@@ -55,6 +55,9 @@ def test_the_zip_holds_nothing_private_and_runs_without_the_grader(course, tmp_p
         "import sys; sys.modules.update(autograder=None, nbgrader=None); from rlcourse import widgets; print(widgets)"
     )
     assert str(folder) in subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True)
+    assert (folder / "rlcourse/lab/settings/jupyter_server_config.json").is_file()
+    typo = subprocess.run([sys.executable, "-m", "rlcourse.lab", "4"], cwd=folder, text=True, capture_output=True)
+    assert f"there is no 4. Notebooks in this folder: {PRACTICE}.ipynb" in typo.stderr
 
 
 @pytest.mark.parametrize(
