@@ -106,7 +106,7 @@ class Coding(Exercise):
 
     def variant_outcome(self, variant: Function, case: Case) -> Outcome:
         """A mistaken variant's plain result, or its kind of error. It is worked out once for a whole class."""
-        return _variant_outcome(self, variant, _Identical(case))
+        return _variant_outcome(self, variant, Identical(case))
 
     def matches(self, variant: Function, case: Case, outcome: Outcome) -> bool:
         """Whether a mistaken `variant` of the reference behaves as the answer did on this case."""
@@ -224,23 +224,23 @@ def _copy(value: Any) -> Any:
     return value if isinstance(value, tuple | int | float) else copy.deepcopy(value)
 
 
-class _Identical:
-    """A case as the key of a cache."""
+class Identical:
+    """A case, or other data that cannot be hashed, as the key of a cache."""
 
-    def __init__(self, case: Case) -> None:
-        self.case = case
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
     def __hash__(self) -> int:
-        return id(self.case)
+        return id(self.value)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identical) and other.case is self.case
+        return isinstance(other, Identical) and other.value is self.value
 
 
 @functools.lru_cache(maxsize=20_000)
-def _variant_outcome(exercise: Coding, variant: Function, key: _Identical) -> Outcome:
+def _variant_outcome(exercise: Coding, variant: Function, key: Identical) -> Outcome:
     try:
-        return Outcome(exercise._keep(variant, _fresh(key.case)))
+        return Outcome(exercise._keep(variant, _fresh(key.value)))
     except Exception as error:
         return Outcome(None, "error", type(error).__name__)
 

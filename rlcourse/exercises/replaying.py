@@ -20,7 +20,7 @@ from rlcourse import results
 from rlcourse.call_graph import Function
 from rlcourse.exercises import showing
 from rlcourse.exercises.acting import EPSILON_GREEDY, Choices, Policy, best
-from rlcourse.exercises.coding import Case, Coding, Fault, table_fault
+from rlcourse.exercises.coding import Case, Coding, Fault, Identical, table_fault
 from rlcourse.exercises.guard import Outcome
 from rlcourse.exercises.recording import CUT_OFF, Recorder, Recording
 from rlcourse.validation import Floats
@@ -136,7 +136,9 @@ class Run:
                 yield replay.choices
 
 
-_runs: dict[int, Run] = {}  # by the identity of the data, which a run keeps alive
+@functools.lru_cache(maxsize=RUNS_KEPT)
+def _run(case: Identical, got: Identical, tolerance: float) -> Run:
+    return Run(case.value, got.value, tolerance)
 
 
 class Control(Coding):
@@ -185,11 +187,7 @@ class Control(Coding):
         return any(map(acting.policy.explains, run.choices(acting.learner)))
 
     def _run(self, case: Case, got: list[Any]) -> Run:
-        if id(got) not in _runs or _runs[id(got)].case is not case:
-            if len(_runs) >= RUNS_KEPT:
-                del _runs[next(iter(_runs))]
-            _runs[id(got)] = Run(case, got, self.tolerance)
-        return _runs[id(got)]
+        return _run(Identical(case), Identical(got), self.tolerance)
 
 
 def _table(case: Case, got: Any) -> Floats:

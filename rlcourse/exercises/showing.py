@@ -9,6 +9,7 @@ from rlcourse.worlds import Step
 
 MAX_STEPS_SHOWN = 12
 STEPS_ON_A_LINE = 6
+ABOUT_ACTIONS = {"Q", "Q1", "n_actions", "behaviour"}  # a case with one of these shows each step's action
 
 Rows = list[tuple[str, str]]  # a label and its text
 
@@ -39,9 +40,7 @@ def episode_text(steps: list[Step], actions: bool = False) -> str:
 
 def case_rows(case: Mapping[str, Any]) -> Rows:
     """Experience and tables each get their rows; single numbers share the last one."""
-    actions = (
-        "Q" in case or "Q1" in case or "n_actions" in case or "behaviour" in case or np.ndim(case.get("features")) == 3
-    )
+    actions = not ABOUT_ACTIONS.isdisjoint(case) or np.ndim(case.get("features", 0)) == 3
     rows: Rows = []
     settings = []
     for name, value in case.items():

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import numba
-from numba.extending import overload_method, register_jitable
+from llvmlite import ir
+from numba.extending import lower_builtin, overload_method, register_jitable, type_callable
 
 from rlcourse.call_graph import Function, codes, uses
 from rlcourse.experiments import simulator
@@ -19,7 +20,7 @@ from rlcourse.validation import Floats
 def compiled(loop: Function, algorithm: Function) -> Function:
     """`loop` with `algorithm` as its first argument, compiled, and cached on disk."""
     functions = {used for root in (loop, algorithm, simulator.reset, simulator.step) for used in uses(root)}
-    for function in functions:
+    for function in functions - {simulator.prefetch}:
         _register(function)
 
     def experiment(arguments: tuple[Any, ...]) -> Any:
@@ -42,7 +43,7 @@ def compiled(loop: Function, algorithm: Function) -> Function:
 
 def _owns_memory(function: Function) -> bool:
     """Whether it makes, grows or returns an array or a list, or takes a dict, and so needs reference counting."""
-    if dict in map(get_origin, function.__annotations__.values()):
+    if any(get_origin(annotation) is dict for annotation in function.__annotations__.values()):
         return True
     return function.__annotations__.get("return") == Floats or any(
         {"np", "append"} & set(code.co_names) or any(step.opname == "BUILD_LIST" for step in dis.get_instructions(code))
@@ -71,3 +72,20 @@ def _add_simulator_method(function: Function) -> None:
 
 _add_simulator_method(simulator.reset)
 _add_simulator_method(simulator.step)
+
+
+@type_callable(simulator.prefetch)
+def _type_prefetch(context: Any) -> Function:
+    return lambda records, index: numba.void
+
+
+@lower_builtin(simulator.prefetch, numba.types.Array, numba.types.Integer)
+def _emit_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    records = context.make_array(signature.args[0])(context, builder, arguments[0])
+    address = builder.bitcast(builder.gep(records.data, [arguments[1]]), ir.IntType(8).as_pointer())
+    int32 = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
+    to_read, in_every_cache, as_data = map(int32, (0, 3, 1))
+    prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+    builder.call(prefetch, [address, to_read, in_every_cache, as_data])
+    return context.get_dummy_value()

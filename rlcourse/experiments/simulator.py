@@ -18,6 +18,7 @@ STEP = np.dtype(
 PROGRESS = np.dtype(
     [("total", "f8"), *((name, "i8") for name in ("state", "steps", "limit", "episodes", "cuts", "changes_after"))]
 )
+FIT_THE_CACHE = 16_384  # outcomes: 512 KB
 
 
 class Space(NamedTuple):
@@ -39,7 +40,7 @@ class Simulator(NamedTuple):
 
 def simulator(world: World, rng: Generator, n_returns: int = 0) -> Simulator:
     spaces = Space(world.n_states), Space(world.n_actions)
-    records = np.zeros(1, PROGRESS), np.zeros(n_returns), np.zeros(n_returns, np.int64)
+    records: Any = np.zeros(1, PROGRESS), np.zeros(n_returns), np.zeros(n_returns, np.int64)
     return Simulator(world.outcomes, world.first, world.starts, world.max_steps, *spaces, rng, *records)
 
 
@@ -53,6 +54,10 @@ def changing(env: Simulator, episodes: int, later: World) -> Simulator:
 def as_dicts(records: Records) -> Any:
     """The same records, in a form that uncompiled code reads several times faster."""
     return [dict(zip(records.dtype.names or (), record, strict=True)) for record in records.tolist()]
+
+
+def prefetch(records: Records, index: int) -> None:
+    """When compiled, tell the processor that this record will soon be read."""
 
 
 def reset(env: Simulator) -> tuple[int, None]:
@@ -72,6 +77,10 @@ def step(env: Simulator, action: int) -> tuple[int, float, bool, bool, None]:
     pair = now["state"] * env.action_space.n + action
     outcome = env.outcomes[draw(env.outcomes, env.first[pair], env.first[pair + 1], env.rng)]
     now["state"] = outcome["next_state"]
+    if len(env.outcomes) > FIT_THE_CACHE:  # fetch the next outcomes while the agent learns and chooses
+        row = outcome["next_state"] * env.action_space.n
+        for pair in range(row, row + env.action_space.n):
+            prefetch(env.outcomes, env.first[pair])
     now["steps"] += 1
     now["total"] += outcome["reward"]
     truncated = not outcome["terminated"] and now["steps"] >= now["limit"]
