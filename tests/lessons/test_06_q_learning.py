@@ -83,7 +83,7 @@ def test_maximisation_bias():
 def test_the_cliff_figure():
     def earned(algorithm, epsilon):
         return learning_curves(
-            algorithm, worlds.cliff(), 200 if epsilon else 20, 500, alpha=0.5, gamma=1, epsilon=epsilon
+            algorithm, worlds.cliff(), 1000 if epsilon else 20, 500, alpha=0.5, gamma=1, epsilon=epsilon
         )[:, 400:].mean()
 
     assert earned(reference.q_learning, 0.1) == pytest.approx(-50, abs=1)
