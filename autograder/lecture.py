@@ -39,6 +39,7 @@ def serve_lecture(source: Path, theme: str, port: int | None, browser: bool) -> 
     config = Config()
     config.Voila.update(ip="127.0.0.1", config_file_paths=[], log_level="ERROR")
     config.Voila.kernel_websocket_connection_class = PromptConnection
+    config.MappingKernelManager.transport_encryption = "auto"
     config.Voila.tornado_settings = {"allow_remote_access": False, "ws_ping_interval": 0}
     if port is not None:
         config.Voila.update(port=port, port_retries=0)

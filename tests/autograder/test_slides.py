@@ -25,7 +25,7 @@ def test_a_lecture_holds_what_is_taught_and_no_exercise_or_answer(source):
     ]
     taught = text_of(cell for cell in cells if cell not in exercises)
     unfolded = re.sub(r"(?s)</summary>.*?</details>", "", taught)
-    slides = text_of(lecture_notebook(source).cells)
+    slides = text_of(shown := lecture_notebook(source).cells)
 
     secrets = [line for line in (text_of(exercises) + taught).splitlines() if line.strip() not in unfolded]
     secrets = [line.strip() for line in secrets if len(line.strip()) > 15]
@@ -36,10 +36,13 @@ def test_a_lecture_holds_what_is_taught_and_no_exercise_or_answer(source):
 
     for formula in re.findall(r"(?s)\$\$.*?\$\$", unfolded):
         assert formula in slides
-    assert slides.count("Predict first") == taught.count("Predict first") > 0
+    questions = text_of(cell for cell in shown if "question" in cell.metadata.get("tags", []))
+    assert questions.count("Predict first") == taught.count("Predict first") > 0
+    terms = re.findall(r"(?<=\w )\*\*[\w -]+\*\*", re.sub(r".*(`|your function).*", "", unfolded))
+    assert terms and [term for term in terms if term not in slides] == []
     for marker in "with figure(", "drawing.", "widgets.":
         assert slides.count(marker) == taught.count(marker)
-    assert all(set(given.split(", ")) == {"None"} for given in re.findall(r"widgets\.\w+\((.*)\)", slides))
+    assert all(set(given.split(", ")) <= {"None", ""} for given in re.findall(r"widgets\.\w+\((.*)\)", slides))
 
 
 def slides_of(tmp_path, *cells):
@@ -63,15 +66,47 @@ def test_what_an_instructor_hides_stays_hidden(tmp_path, hidden):
     assert "shown" in slides and "secret" not in slides
 
 
-def test_prose_is_shown_if_it_opens_asks_introduces_or_is_tagged(tmp_path):
-    prose = new_markdown_cell(
-        "# Title\n## Part\nAn opening.\n\nAn aside.\n\nWhy?\n\nAnother.\n\n"
-        "It follows that\n$$\nx\n\n= 1\n$$\n\nA remark."
-    )
-    slides = slides_of(tmp_path, prose, new_markdown_cell("Quiz on Friday.", metadata={"tags": ["lecture"]}))
-    assert slides.endswith(
-        "# Title\n\n## Part\n\nAn opening.\n\nWhy?\n\nIt follows that\n\n$$\nx\n\n= 1\n$$\n\nQuiz on Friday."
-    )
+def test_sentences_about_coding_are_left_out_unless_the_cell_is_tagged(tmp_path):
+    prose = "**Predict first.** Your function runs here. Which wins? Call `td0(V)`. The next exercise needs it."
+    assert slides_of(tmp_path, new_markdown_cell(prose)).endswith("**Predict first.** Which wins?")
+    assert slides_of(tmp_path, new_markdown_cell(prose, metadata={"tags": ["lecture"]})).endswith(prose)
+
+
+def layout_of(tmp_path, *cells):
+    """Each slide's kind, and its blocks under the heading."""
+    nbformat.write(new_notebook(cells=[new_markdown_cell("# Title"), *cells]), tmp_path / "lesson.ipynb")
+    slides = [cell for cell in lecture_notebook(tmp_path / "lesson.ipynb").cells if cell.cell_type == "markdown"]
+    return [(slide.metadata.tags[-1], *slide.source.split("\n\n")[1:]) for slide in slides[1:]]
+
+
+def test_a_picture_has_its_question_and_then_each_remark_on_it(tmp_path):
+    before = new_markdown_cell("Two agents race.\n\n**Predict first.** Which wins?")
+    picture = new_code_cell("draw()", metadata={"tags": ["demo"]})
+    after = new_markdown_cell("The first.\n\nIt follows that\n$$x = 1$$")
+    assert layout_of(tmp_path, before, picture, after) == [
+        ("question", "Two agents race.", "**Predict first.** Which wins?"),
+        ("picture", "**Predict first.** Which wins?"),
+        ("again", "The first."),
+        ("text", "It follows that", "$$x = 1$$"),
+    ]
+
+
+def test_long_text_turns_the_page_before_an_introduction_and_after_a_bold_question(tmp_path):
+    long, table = "Words. " * 60 + "So:", "|a|\n" * 5 + "|b|"
+    blocks = [long, table, long, table, "**What is it?**", "It is b."]
+    assert layout_of(tmp_path, new_markdown_cell("\n\n".join(blocks))) == [
+        ("text", long, table),
+        ("text", long, table, "**What is it?**"),
+        ("text", "It is b."),
+    ]
+
+
+def test_pasted_images_of_the_same_name_stay_apart(tmp_path):
+    images = [{"image/png": data} for data in ("AAAA", "BBBB")]
+    cells = [new_markdown_cell("![](attachment:image.png)", attachments={"image.png": image}) for image in images]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    slides = lecture_notebook(tmp_path / "lesson.ipynb").cells[1:]
+    assert [slide.attachments[re.search(r"attachment:(.*)\)", slide.source)[1]] for slide in slides] == images
 
 
 def test_the_lesson_comes_from_the_course_if_there_is_one(course, tmp_path):

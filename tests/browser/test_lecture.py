@@ -34,6 +34,7 @@ def test_a_lecturer_shows_td(page, tmp_path):
         assert page.locator(".rl-note").all_text_contents() == [""] * 3
         expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
 
+        expect(page.locator(".slide.again").first.get_by_role("img")).to_be_visible()
         expect(page.get_by_role("heading", name="Week five").first).to_be_in_viewport()
         slides = page.locator(".slide")
         kinds = slides.evaluate_all("slides => slides.map(slide => slide.className)")

@@ -4,7 +4,7 @@ const TURNS = {
   PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, End: Infinity,
   PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity,
 };
-const [SMALLEST, LARGEST] = [0.5, 1.24];
+const [SMALLEST, LARGEST] = [0.5, 1.16];
 
 // A control keeps its arrow keys. Page keys always turn, since they are all that a clicker has.
 addEventListener("keydown", (event) => {
@@ -24,16 +24,18 @@ if (!/\b_xsrf=/.test(document.cookie)) {
 }
 
 function fit(slide) {
-  const bottom = () => slide.lastElementChild.getBoundingClientRect().bottom - slide.getBoundingClientRect().top;
   const tooWide = (cell) => cell.scrollWidth > cell.clientWidth + 1;
-  const overflows = () => bottom() > 0.97 * slide.clientHeight || [...slide.children].some(tooWide);
+  const overflows = () => slide.scrollHeight > slide.clientHeight || [...slide.children].some(tooWide);
   let size = slide.matches(".text") ? LARGEST : 1;
   do slide.style.setProperty("--fit", size);
   while (overflows() && (size -= 0.04) > SMALLEST);
 }
 
-// Formulas and pictures arrive after the page does.
 addEventListener("DOMContentLoaded", () => {
+  for (const remark of document.querySelectorAll(".slide.again")) {
+    remark.append(remark.previousElementSibling.lastElementChild.cloneNode(true));
+  }
+  // Formulas and pictures arrive after the page does.
   const watcher = new ResizeObserver((changes) => {
     requestAnimationFrame(() => changes.forEach(({ target }) => fit(target.parentElement)));
   });
