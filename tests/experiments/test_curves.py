@@ -16,6 +16,7 @@ NO_CURVES = (
     "first_visit_q",
     "sarsa_lambda_replay",
     "ordinary_q_mc",
+    "semi_gradient_td",
 )
 
 
