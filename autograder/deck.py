@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 LINES, LINE_LENGTH = 14.5, 90  # what a slide holds under its heading
-CAPTION, SETTING = 7.5, 5.5  # lines of prose that can share a slide with a picture, and with a question
+CAPTION, SETTING = 7, 5.5  # lines of prose that can share a slide with a picture, and with a question
 
 QUESTIONS = ("**Predict first", "**Think first")
 EXHIBITS = ("$$", "|", ">", "![", "- ")
@@ -134,6 +134,7 @@ def _lines(*blocks: str) -> float:
         if block.startswith("!["):
             return LINES - 4
         shown = re.sub(r"</?\w+>|[${}*]|\\text", "", block)
-        return 0.6 + sum(math.ceil(len(line) / LINE_LENGTH) for line in re.sub(r"&\w+;|\\\w+", "x", shown).splitlines())
+        lines = re.sub(r"&\w+;|\\\w+", "x", shown).splitlines()
+        return 0.6 + 0.4 * block.count("\n- ") + sum(math.ceil(len(line) / LINE_LENGTH) for line in lines)
 
     return sum(map(height, blocks))

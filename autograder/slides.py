@@ -42,6 +42,7 @@ def lecture_notebook(source: Path) -> NotebookNode:
         tags, grading = cell.metadata.get("tags", []), cell.metadata.get("nbgrader", {})
         if grading.get("grade_id") == "setup":
             setup.append(new_code_cell(cell.source))
+            deck.flush()
         elif grading or "exercise" in tags or SECRET.search(cell.source):
             deck.end_subsection()
         elif cell.cell_type == "markdown":

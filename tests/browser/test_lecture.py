@@ -38,8 +38,11 @@ def test_a_lecturer_shows_td(page, tmp_path):
         expect(page.get_by_role("heading", name="Week five").first).to_be_in_viewport()
         slides = page.locator(".slide")
         kinds = slides.evaluate_all("slides => slides.map(slide => slide.className)")
-        for _ in range(first := kinds.index("slide widget")):
+        first, answer = kinds.index("slide widget"), page.get_by_text("Just take the step")
+        expect(answer).to_be_hidden()
+        for _ in range(first + sum(slides.nth(number).locator(".pause").count() for number in range(first))):
             page.keyboard.press("PageDown")
+        expect(answer).to_be_visible()
         widget = slides.nth(first)
         expect(widget.get_by_role("img")).to_be_in_viewport(ratio=1)
         assert widget.get_by_role("img").bounding_box()["width"] > 1100

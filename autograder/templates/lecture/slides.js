@@ -14,9 +14,17 @@ addEventListener("keydown", (event) => {
   event.stopPropagation();
   document.activeElement.blur();
   const slides = document.querySelectorAll(".slide");
-  const next = Math.round(-slides[0].getBoundingClientRect().top / innerHeight) + TURNS[event.key];
-  slides[Math.max(0, Math.min(next, slides.length - 1))].scrollIntoView();
+  const now = Math.round(-slides[0].getBoundingClientRect().top / innerHeight);
+  if (TURNS[event.key] === 1 && reveal(slides[now])) return;
+  slides[Math.max(0, Math.min(now + TURNS[event.key], slides.length - 1))].scrollIntoView();
 }, true);
+
+// What follows a question on its slide stays hidden until the next key or click.
+function reveal(slide) {
+  const question = slide.querySelector(".pause");
+  question?.classList.remove("pause");
+  return Boolean(question);
+}
 
 // Voilà stops the page's kernel on leaving only if it has this cookie to send back, and nothing else sets it.
 if (!/\b_xsrf=/.test(document.cookie)) {
@@ -34,6 +42,11 @@ function fit(slide) {
 addEventListener("DOMContentLoaded", () => {
   for (const remark of document.querySelectorAll(".slide.again")) {
     remark.append(remark.previousElementSibling.lastElementChild.cloneNode(true));
+  }
+  for (const paragraph of document.querySelectorAll(".slide.text h2 ~ p:not(:last-child)")) {
+    if (!paragraph.textContent.trim().endsWith("?")) continue;
+    paragraph.classList.add("pause");
+    paragraph.closest(".slide").onclick = (event) => reveal(event.currentTarget);
   }
   // Formulas and pictures arrive after the page does.
   const watcher = new ResizeObserver((changes) => {
