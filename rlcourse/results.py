@@ -77,6 +77,8 @@ def _fill(data: Any, shape: tuple[int, ...]) -> Floats:
     if not shape and isinstance(data, int | float):
         return np.array(data, dtype=float)
     if shape and isinstance(data, list) and len(data) == shape[0]:
+        if len(shape) == 1 and set(map(type, data)) <= {float, int}:
+            return np.array(data, dtype=float)  # quicker than one at a time
         return np.array([_fill(item, shape[1:]) for item in data]).reshape(shape)
     if not (shape and isinstance(data, dict) and "entries" in data):
         raise ValueError

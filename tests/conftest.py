@@ -4,6 +4,10 @@ import random
 import numpy as np
 import pytest
 
+from autograder import skip_unused_grammar
+
+skip_unused_grammar()
+
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="how many secret seeds to try the checks on")

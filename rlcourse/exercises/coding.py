@@ -8,7 +8,7 @@ import copy
 import functools
 import inspect
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -133,13 +133,13 @@ class Coding(Exercise):
     def _passes(self, outcomes: list[Outcome], seed: int) -> bool:
         return len(outcomes) == len(self.cases(seed)) and not any(self._faults(outcomes, seed))
 
-    def _faults(self, outcomes: list[Outcome], seed: int) -> list[Fault | None]:
-        return [
+    def _faults(self, outcomes: list[Outcome], seed: int) -> Iterator[Fault | None]:
+        return (
             Fault("error" if outcome.problem == "error" else "stopped", outcome.detail, outcome.problem)
             if outcome.problem
             else self.fault(case, outcome.value, expected)
             for case, expected, outcome in zip(self.cases(seed), _expected(self, seed), outcomes, strict=False)
-        ]
+        )
 
     # Explaining
 
@@ -152,7 +152,7 @@ class Coding(Exercise):
             return self.not_attempted("Write it in the cell above, run that cell, then run this one again.")
         if outcomes[-1].problem == "calls-reference":
             return self.wrong("", f"{outcomes[-1].detail} {advice['calls-reference']}", "calls-reference")
-        cases, faults = self.cases(seed), self._faults(outcomes, seed)
+        cases, faults = self.cases(seed), list(self._faults(outcomes, seed))
         case, fault = next((case, fault) for case, fault in zip(cases, faults, strict=False) if fault)
         shown = showing.layout([*self.describe(case), (fault.label, fault.text)])
         for mistake in [*self.mistakes, *EVERYWHERE]:

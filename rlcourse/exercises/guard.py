@@ -88,6 +88,7 @@ def is_unattempted(answer: Any) -> bool:
     return not does_something and (bool(code.co_names) or constants <= {"None"})
 
 
+@functools.cache
 def earlier(name: str) -> dict[str, Callable[..., Any]]:
     """The bare reference functions that are taught before `name`; all of them if it is not one."""
     functions = {}

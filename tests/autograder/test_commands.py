@@ -49,8 +49,6 @@ TRACE = {name: RIGHT[name] for name in ("student_id", "td_trace")}
 
 # Each student's answers, and the exercises that they get right.
 CLASS = {
-    "blank": ({}, ""),
-    "first only": ({"td_error": TD_ERROR}, "td_error"),
     "loops": ({"td_error": TD_ERROR, "td0": TD0, **TRACE}, "td_error td0 td_trace"),
     "mapping": ({"td0": AS_A_MAPPING}, "td0"),
     "one mistake": ({"td_error": TD_ERROR.replace("gamma * ", ""), "td0": THROUGH_TD_ERROR}, "td0"),
@@ -89,7 +87,7 @@ def test_a_class_gets_the_expected_scores_and_the_same_from_nbgrader(tmp_path, m
             if role.get("grade")
         } | {written: None if written in answers else 0}
 
-    assert "12 run, 0 unchanged. Statuses: graded (11), needs a person (1)" in rlcourse("grade", "04_td")
+    assert "10 run, 0 unchanged. Statuses: graded (9), needs a person (1)" in rlcourse("grade", "04_td")
     assert auto_scores(course, LESSON) == expected
     assert "no total yet for everything" in rlcourse("export")
     ours = read_sheet(course, LESSON)

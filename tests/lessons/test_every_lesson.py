@@ -11,12 +11,13 @@ from nbgrader.utils import is_grade, is_locked, is_solution
 from autograder.catalog import shipped_lessons
 from autograder.grading.lesson import Kind, Lesson
 from autograder.release import release
-from rlcourse.exercises import LESSONS
+from rlcourse.exercises import EXERCISES, LESSONS
 from tests.autograder.courses import new_course, run_nbgrader
 from tests.autograder.hand_ins import HandIn, auto_scores, grade, hand_in
 
 NOTEBOOKS = {path.stem: path for path in shipped_lessons()}
 every_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS)
+ANSWERS = {"student_id", *(exercise.variable for exercise in EXERCISES.values())}
 
 TEST_CELL = """\
 check("{name}", {arguments})
@@ -97,6 +98,11 @@ def test_solved_earns_full_marks_and_released_earns_none(lesson, tmp_path):
         solved = solved.adding(COMPARE, after=cell["id"])
         solved.cells.insert(solved.index(cell["id"]), new_code_cell(REMEMBER))
     hand_in(course, "solved", solved, lesson)
+    uses_an_answer = re.compile("|".join(rf"(?<![.\w]){name}\b" for name in ANSWERS))
+    for cell in filter(is_demo, list(released.cells)):
+        if not uses_an_answer.search("".join(cell["source"])):  # it would only do the same again
+            released.cells.remove(cell)
+    hand_in(course, "released", released, lesson)
     with open(course.root / "nbgrader_config.py", "a") as config:
         config.write('c.Execute.skip_cells_with_tag = "never"\nc.Execute.timeout = 600\n')
     run_nbgrader(course, lesson)
