@@ -12,7 +12,7 @@ from autograder import CourseError, skip_unused_grammar
 from autograder.sandbox.processes import SECONDS_A_STEP, Sandbox
 
 app = typer.Typer(
-    help="A Jupyter course on tabular reinforcement learning.",
+    help="A Jupyter course on tabular reinforcement learning. Start with `lab` to learn, or `init` to teach.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -63,7 +63,7 @@ def init(
         Path | None, typer.Option(help="A class list: your LMS's grade sheet, or a CSV of ids, names or emails.")
     ] = None,
 ) -> None:
-    """Make an nbgrader course that holds every lesson. Run again, it adds only what is missing."""
+    """Make an nbgrader course that holds every lesson. Run again, it adds only what is missing. Then run `release`."""
     from autograder.course import Course, init_course
     from autograder.lms.roster import enrol, read_roster
 
@@ -77,13 +77,30 @@ def init(
 
 @app.command(rich_help_panel="Instructors")
 def release(lessons: Lessons = None) -> None:
-    """Write the students' version of lessons, and for each a zip that is all a student needs."""
+    """Write the students' version of lessons, and for each a zip that is all a student needs. Hand that out."""
     from autograder.course import Course
     from autograder.release import release
 
     course = Course(Path.cwd())
     for lesson in course.lessons(lessons or []):
         print(f"{lesson}: give students {release(course, lesson)}")
+
+
+@app.command(rich_help_panel="Instructors")
+def due(
+    lesson: Lesson,
+    time: Annotated[
+        str | None, typer.Argument(help='With its zone, in quotes: "2030-03-01 17:00 Europe/Berlin".')
+    ] = None,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Give this student until then.")] = None,
+) -> None:
+    """Set a due date or an extension, or without a time list them. `grade` and `export` then apply them."""
+    from autograder.course import Course
+    from autograder.due import due
+
+    course = Course(Path.cwd())
+    (name,) = course.lessons([lesson])
+    print(due(course, name, time, student))
 
 
 @app.command(rich_help_panel="Instructors")
@@ -132,7 +149,7 @@ def grade(
         ),
     ] = None,
 ) -> None:
-    """Grade the hand-ins in submitted/ that have changed, and write everyone's feedback."""
+    """Grade the hand-ins in submitted/ that have changed, and write feedback. Then mark in formgrader, and `export`."""
     if scheduler is not None:
         if unconfined:
             raise CourseError("A cluster always confines student code, to protect its scheduler. Drop --unconfined.")
@@ -211,5 +228,8 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # names come in any script
     try:
         app()
-    except (CourseError, OSError) as error:
+    except CourseError as error:
         sys.exit(f"rlcourse: {error}")
+    except OSError as error:
+        advice = f"Cannot use {error.filename}: {error.strerror}. Put that right, or name another path."
+        sys.exit(f"rlcourse: {advice if error.filename else error}")

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import sysconfig
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import PyFileConfigLoader
 
 from autograder import CourseError
@@ -35,7 +37,9 @@ class Course:
         try:
             self.config = PyFileConfigLoader(str(self.root / CONFIG_FILE)).load_config()
         except Exception as error:
-            raise CourseError(f"{self.root / CONFIG_FILE} fails with {error!r}") from error
+            raise CourseError(
+                f"{self.root / CONFIG_FILE} fails with {type(error).__name__}: {error}. Correct it."
+            ) from error
         if "preprocessors" not in self.config.GenerateAssignment:
             raise CourseError(
                 f"{self.root / CONFIG_FILE} lacks rlcourse's settings. Add, after `c = get_config()`:\n"
@@ -82,6 +86,8 @@ class Course:
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
         """The gradebook, which one rlcourse command uses at a time."""
+        if (file := self.root / "gradebook.db").exists() and not os.access(file, os.W_OK):
+            raise CourseError(f"You may not write to {file}. Change its owner or permissions.")
         lock = FileLock(self.root / ".rlcourse.lock")
         try:
             lock.acquire(blocking=False)
@@ -91,15 +97,24 @@ class Course:
         try:
             with Gradebook(self.layout.db_url, self.layout.course_id) as gradebook:
                 yield gradebook
+        except DatabaseError as error:
+            advice = "Close any program that has it open or, if it is damaged, restore it from a backup."
+            raise CourseError(f"The gradebook in {self.root} fails: {error.orig}. {advice}") from error
         finally:
             lock.release()
 
 
 def init_course(root: Path) -> list[str]:
     """Make a course, or add what it lacks. Overwrites nothing. Returns the lessons that it added."""
-    root.mkdir(parents=True, exist_ok=True)
     if not (root / CONFIG_FILE).exists():
-        course_id = re.sub(r"[^A-Za-z0-9_-]", "-", root.resolve().name)
+        for outer in root.resolve().parents:
+            if (outer / CONFIG_FILE).exists() and (outer / SECRET_FILE).exists():
+                raise CourseError(
+                    f"{root} would lie inside the course {outer}. To add to that, run there: rlcourse init ."
+                )
+        root.mkdir(parents=True, exist_ok=True)
+        unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", root.resolve().name))
+        course_id = re.sub(r"[^A-Za-z0-9_-]", "-", unaccented)
         write_atomically(root / CONFIG_FILE, render(CONFIG_FILE, course_id=course_id))
     course = Course(root)
     secret = root / SECRET_FILE

@@ -74,6 +74,8 @@ class _Export:
         """An earlier export may be replaced, but not a sheet that a person may have typed marks in."""
         if out.is_dir():
             raise CourseError(f"{out} is a folder. Give --out a file's name.")
+        if out.suffix.lower() in (".xlsx", ".ods"):
+            raise CourseError(f"The export is not a workbook. Give --out a name such as {out.stem}.csv.")
         if out.exists() and not (out.read_bytes().startswith(OWN_START) or self.directory.recall(_topic(out), False)):
             holds_marks = False
             with suppress(CourseError):
@@ -82,6 +84,8 @@ class _Export:
                 raise CourseError(
                     f"{out} may hold marks of yours. To fill it in, give it as --sheet, and give --out a new name."
                 )
+            if out.suffix.lower() != ".csv" and out.stat().st_size:
+                raise CourseError(f"{out} exists, and is not an earlier export. Give --out a new name.")
 
     def grades(self) -> bytes:
         """A row for each student, and for each lesson a status, a total and every score."""
@@ -96,7 +100,9 @@ class _Export:
                 rows.setdefault(standing.student, details).update({f"{name} {key}": columns[key] for key in columns})
                 if standing.total is None:
                     blanks.append(standing.student)
-            state = f"no total yet for {listed(blanks)}" if blanks else "every student has a total"
+            state = "every student has a total" if rows else "no hand-in yet. Run rlcourse collect, then grade."
+            if blanks:
+                state = f"no total yet for {listed(blanks)}. The status and notes columns say why."
             self.summary.lines.append(f"{name}: {state}")
         return _as_csv([rows[student] for student in sorted(rows)])
 

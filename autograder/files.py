@@ -15,6 +15,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         draft.write_bytes(content)
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # nobody has heard of the draft
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

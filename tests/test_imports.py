@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = {
     "rlcourse": "validation call_graph results worlds reference experiments drawing notebook exercises widgets lab",
     "autograder": "catalog files templating hidden preprocessors editions course own sandbox grading release workspace "
-    "lms export report gradescope deck slides lecture cli __main__",
+    "lms due export report gradescope deck slides lecture cli __main__",
 }
 
 

@@ -113,6 +113,7 @@ def _in_parallel(
 def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: Result, summary: Summary) -> None:
     """The notebook first and the gradebook last: a run that is killed between them grades this student again."""
     record, entry = result.record, ledger.entry(student)
+    record.rubric = lesson.rubric
     last = ledger.record(student, entry)
     path = course.notebook("autograded", lesson.name, student)
     before = (last.earlier or last.marks) if last else _as_nbgrader_left_it(course, lesson, student, entry)

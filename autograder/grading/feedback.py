@@ -14,7 +14,7 @@ from autograder.templating import render
 
 def publish(course: Course, lesson: Lesson, ledger: Ledger) -> Iterator[Standing]:
     """Every student's standing. Each one's page is written on the way, so that it shows the latest marks."""
-    for standing in standings(course, ledger):
+    for standing in standings(course, lesson, ledger):
         if standing.record:
             folder = course.folder("feedback", lesson.name, standing.student)
             write_atomically(folder / f"{lesson.name}.html", feedback_page(lesson, standing))

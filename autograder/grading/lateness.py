@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from dataclasses import asdict, dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache
@@ -11,7 +12,12 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 from nbgrader.api import SubmittedAssignment
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets import TraitError
 
+from autograder import CourseError
+from autograder.course import CONFIG_FILE, Course
 from autograder.files import decoded
 
 STAMP_FILE, RECEIPT_FILE = "timestamp.txt", ".collected.json"
@@ -47,6 +53,18 @@ class Lateness(NamedTuple):
     most: float = 0.0
     doubt: str = ""  # why those differ, and how to settle it
     fault: str = ""  # what needs a person whatever the policy
+
+
+def late_policy(course: Course) -> LateSubmissionPlugin:
+    """The course's plugin, whose module may lie in the course's folder."""
+    sys.path.append(str(course.root))
+    try:
+        settings = AssignLatePenalties(config=course.config)
+        return settings.plugin_class(parent=settings)
+    except (TraitError, SyntaxError) as error:
+        raise CourseError(f"Correct the late policy in {course.root / CONFIG_FILE}: {error}") from error
+    finally:
+        sys.path.remove(str(course.root))
 
 
 def read_time(text: str) -> tuple[datetime, list[timedelta]]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,6 +122,12 @@ class Lesson:
         checked = {step.exercise.partition("@")[0] for step in graded.steps if step.exercise}
         named = [slot for slot in answers if slot.name in checked]
         return (named or answers or [None])[-1]  # type: ignore[list-item]
+
+    @cached_property
+    def rubric(self) -> str:
+        """Changes whenever a test or its points do, and not with the prose."""
+        tests = [(name, slot.points, slot.is_code and slot.cell.source) for name, slot in self.graded.items()]
+        return hashlib.sha256(json.dumps(tests).encode()).hexdigest()
 
     def digest(self, *settings: object) -> str:
         """Changes whenever the lesson, its files, the checks or the grader do."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import Column, MetaData, String, Table, Text, select
+from sqlalchemy.orm import scoped_session
 
 from autograder import CourseError
 from autograder.grading.marking import Mark
@@ -35,6 +36,7 @@ class Record:
     other_code: list[str] = field(default_factory=list)
     earlier: dict[str, Mark] = field(default_factory=dict)  # if this one was not run: the last that was
     penalty: float | None = None  # the late penalty that was last computed
+    rubric: str = ""  # the lesson's, when this was graded
 
 
 class Entry(NamedTuple):
@@ -55,7 +57,7 @@ class Ledger:
         try:
             notebook = gradebook.find_notebook(lesson, lesson)
         except MissingEntry:
-            raise CourseError(f"{lesson} has not been released or graded.") from None
+            raise CourseError(f"{lesson} has not been released or graded. First run: rlcourse grade {lesson}") from None
         self._notebook, self._assignment = notebook.id, notebook.assignment_id
         self._graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self._commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
@@ -118,15 +120,22 @@ class Ledger:
     def _completed(self, student: str, entry: Entry | None) -> Entry:
         """The student's rows, with any that are missing added."""
         if entry is None:
-            submission = SubmittedAssignment(assignment_id=self._assignment, student_id=student)
+            submission = submission_of(self.db, self._assignment, student)
             entry = Entry(submission, SubmittedNotebook(notebook_id=self._notebook, assignment=submission), {}, {})
-            self.db.add(submission)
+            self.db.add(entry.notebook)
         for rows, cells, row_type in ((entry.grades, self._graded, Grade), (entry.comments, self._commented, Comment)):
             for cell_id, name in cells.items():
                 if name not in rows:
                     rows[name] = row_type(cell_id=cell_id, notebook=entry.notebook)
                     self.db.add(rows[name])
         return entry
+
+
+def submission_of(db: scoped_session, assignment_id: str, student: str) -> SubmittedAssignment:
+    """The student's row, new if need be. An extension makes one before there is a hand-in."""
+    keys = {"assignment_id": assignment_id, "student_id": student}
+    db.add(submission := db.query(SubmittedAssignment).filter_by(**keys).first() or SubmittedAssignment(**keys))
+    return submission
 
 
 def _score(grade: Grade, mark: Mark, before: Mark | None) -> None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nbgrader.api import Student
-from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.plugins import LateSubmissionPlugin
 
 from autograder.course import Course
 from autograder.grading.handin import Unreadable, digest_of, read_folder
-from autograder.grading.lateness import lateness
+from autograder.grading.lateness import late_policy, lateness
+from autograder.grading.lesson import Lesson
 from autograder.grading.marking import AWAITS_MARK
 from autograder.grading.records import Entry, Ledger, Record
 
@@ -46,12 +47,11 @@ class Standing:
         return self.so_far if is_settled else None
 
 
-def standings(course: Course, ledger: Ledger) -> Iterator[Standing]:
+def standings(course: Course, lesson: Lesson, ledger: Ledger) -> Iterator[Standing]:
     """Every student of the course, in order. Timestamps and late penalties are brought up to date."""
     handed_in = set(course.students(ledger.lesson))
     known = {student for (student,) in ledger.db.query(Student.id)}
-    late = AssignLatePenalties(config=course.config)
-    late.init_plugin()
+    policy = late_policy(course)
 
     def standing_of(student: str, entry: Entry | None) -> Standing:
         record = ledger.record(student, entry)
@@ -59,10 +59,12 @@ def standings(course: Course, ledger: Ledger) -> Iterator[Standing]:
             return Standing(student, Status.NEEDS_A_PERSON, ["This hand-in is new: run rlcourse grade."])
         if record and record.unreadable:
             return Standing(student, Status.UNREADABLE, [record.unreadable], record=record)
+        if student in handed_in and record and record.rubric and record.rubric != lesson.rubric:
+            return Standing(student, Status.NEEDS_A_PERSON, ["The tests or points have changed: run rlcourse grade."])
         if entry is None:
             return Standing(student, Status.MISSING)
         standing = _standing(student, entry, record, list(ledger.points))
-        _apply_lateness(course, ledger, late, entry, standing)
+        _apply_lateness(course, ledger, policy, entry, standing)
         standing.status = Status.NEEDS_A_PERSON if standing.reasons else Status.GRADED
         return standing
 
@@ -99,7 +101,7 @@ def _standing(student: str, entry: Entry, record: Record | None, names: list[str
 
 
 def _apply_lateness(
-    course: Course, ledger: Ledger, late: AssignLatePenalties, entry: Entry, standing: Standing
+    course: Course, ledger: Ledger, policy: LateSubmissionPlugin, entry: Entry, standing: Standing
 ) -> None:
     """If the policy's answer depends on what is not known of the time, there is no total."""
     delay = lateness(course.folder("submitted", ledger.lesson, standing.student), entry.submission)
@@ -112,7 +114,7 @@ def _apply_lateness(
         score = sum(score or 0.0 for score in standing.scores.values())
 
         def penalty_at(seconds: float) -> float | None:
-            penalty = late.plugin_inst.late_submission_penalty(standing.student, score, seconds) if seconds else None
+            penalty = policy.late_submission_penalty(standing.student, score, seconds) if seconds else None
             return None if penalty is None else min(max(penalty, 0.0), score)
 
         penalty = penalty_at(delay.least)

@@ -44,7 +44,8 @@ def describe(lesson: str, summary: Summary) -> str:
             lines += [heading, *(f"  {_printable(entry)}" for entry in entries), ""]
     statuses = ", ".join(f"{status} ({summary.statuses[status]})" for status in Status if summary.statuses[status])
     lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Statuses: {statuses}.")
-    lines.append("Feedback is in feedback/. Mark written answers in formgrader, then run: rlcourse export")
+    lines.append("Feedback is in feedback/. To mark answers, run `jupyter lab` here and choose Nbgrader > Formgrader.")
+    lines.append(f"Then: rlcourse report {lesson}, and rlcourse export")
     return "\n".join(lines)
 
 

@@ -170,6 +170,8 @@ def _plain(
         elif len(parts) > 1 and parts[0] in lessons and parts.pop(0) != lesson:
             refuse(file.name, "it is in another lesson's folder")
             continue
+        if owner == "rlcourse":  # the package, from a lesson's own zip
+            continue
         if not owner or owner in lessons:
             refuse(file.name, "its name does not say whose it is. Put it in a folder named after the student")
         elif parts == [STAMP_FILE]:

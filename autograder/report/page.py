@@ -45,7 +45,7 @@ def report(course: Course, name: str, out: Path | None = None) -> str:
         people = gradebook.db.query(Student.id, Student.first_name, Student.last_name)
         names = {student: " ".join(filter(None, parts)) for student, *parts in people}
         is_graded = False
-        for standing in standings(course, Ledger(gradebook, name)):
+        for standing in standings(course, lesson, Ledger(gradebook, name)):
             tally.add(standing)
             is_graded |= bool(standing.record or standing.scores)
             if standing.record:

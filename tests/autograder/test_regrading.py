@@ -88,6 +88,8 @@ def test_a_changed_lesson_is_regraded_and_a_faulty_test_is_nobodys_zero(course, 
         next(cell for cell in cells if cell.id == "test_td0").metadata.nbgrader.points = 5
         cells.append(nbgrader_cell("test_typo", "assert doubel(1) == 2", points=1))
         cells.append(nbgrader_cell("test_negative", "double(-1)", points=1))
+    stale = exported(course)["ada"]
+    assert stale["test_td0"] == "" and "points have changed" in stale["notes"]
     assert grade(course).moved == {"ada": (9, 11)}
     row = exported(course)["ada"]
     assert (row["status"], row["test_td0"], row["test_typo"], row["test_negative"]) == ("needs a person", "5", "", "")
