@@ -4,12 +4,15 @@ import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder import CourseError, skip_unused_grammar
 from autograder.sandbox.processes import SECONDS_A_STEP, Sandbox
+
+if TYPE_CHECKING:
+    from autograder.course import Course
 
 app = typer.Typer(
     help="A Jupyter course on tabular reinforcement learning. Start with `lab` to learn, or `init` to teach.",
@@ -27,6 +30,14 @@ Lessons = Annotated[
 class Theme(StrEnum):
     light = "light"
     dark = "dark"
+
+
+def _course_and(lesson: str) -> tuple["Course", str]:
+    """The course around the working folder, and the lesson's full name in it."""
+    from autograder.course import Course
+
+    course = Course(Path.cwd())
+    return course, course.lessons([lesson])[0]
 
 
 @app.command(rich_help_panel="Learners")
@@ -95,11 +106,9 @@ def due(
     student: Annotated[str | None, typer.Option(metavar="ID", help="Give this student until then.")] = None,
 ) -> None:
     """Set a due date or an extension, or without a time list them. `grade` and `export` then apply them."""
-    from autograder.course import Course
     from autograder.due import due
 
-    course = Course(Path.cwd())
-    (name,) = course.lessons([lesson])
+    course, name = _course_and(lesson)
     print(due(course, name, time, student))
 
 
@@ -121,11 +130,9 @@ def collect(
     ] = None,
 ) -> None:
     """Put each student's latest attempt in submitted/, and earlier ones in attempts/. Then run `grade`."""
-    from autograder.course import Course
     from autograder.lms.collect import collect
 
-    course = Course(Path.cwd())
-    (name,) = course.lessons([lesson])
+    course, name = _course_and(lesson)
     print(collect(course, name, path, sheet, timezone, replace or []))
 
 
@@ -157,15 +164,13 @@ def grade(
 
     place = Sandbox(not unconfined, timeout) if scheduler is None else Cluster(scheduler, timeout)
     with place:  # first, so that a sandbox starts while nbgrader loads
-        from autograder.course import Course
         from autograder.grading import batch, terminal
 
         gc.freeze()  # or every full collection walks all that those have loaded
-        course = Course(Path.cwd())
-        (name,) = course.lessons([lesson])
-        summary = batch.grade(course, name, place, jobs, force, terminal.progress_bar)
-    print(terminal.describe(name, summary))
-    raise typer.Exit(1 if summary.faults else 0)
+        course, name = _course_and(lesson)
+        run = batch.grade(course, name, place, jobs, force, terminal.progress_bar)
+    print(terminal.describe(name, run))
+    raise typer.Exit(1 if run.faults else 0)
 
 
 @app.command(rich_help_panel="Instructors")
@@ -174,11 +179,9 @@ def report(
     out: Annotated[Path | None, typer.Option(help="Default: reports/LESSON.html in the course.")] = None,
 ) -> None:
     """After `grade`, write a page that says what to reteach and what needs you. Open it in a browser."""
-    from autograder.course import Course
     from autograder.report.page import report
 
-    course = Course(Path.cwd())
-    (name,) = course.lessons([lesson])
+    course, name = _course_and(lesson)
     print(report(course, name, out))
 
 
@@ -207,11 +210,9 @@ def export(
 @app.command(rich_help_panel="Instructors")
 def gradescope(lesson: Lesson) -> None:
     """Write gradescope/LESSON.zip. Upload it under Configure Autograder in a Gradescope programming assignment."""
-    from autograder.course import Course
     from autograder.gradescope.archive import build
 
-    course = Course(Path.cwd())
-    (name,) = course.lessons([lesson])
+    course, name = _course_and(lesson)
     print(build(course, name))
 
 

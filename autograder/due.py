@@ -7,10 +7,11 @@ from nbgrader.api import Assignment, Gradebook
 
 from autograder import CourseError
 from autograder.course import CONFIG_FILE, Course
-from autograder.grading.lateness import late_policy, read_time
+from autograder.grading.lateness import late_policy
 from autograder.grading.records import submission_of
 from autograder.lms.directory import Directory
-from autograder.lms.summary import Summary
+from autograder.summary import Summary
+from autograder.times import read_time
 
 EXAMPLE = '"2030-03-01 17:00 Europe/Berlin"'
 A_WEEK = timedelta(weeks=1).total_seconds()

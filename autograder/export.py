@@ -15,15 +15,14 @@ from autograder.grading.feedback import publish
 from autograder.grading.lesson import Lesson
 from autograder.grading.records import Ledger
 from autograder.grading.standing import Standing
-from autograder.grading.terminal import listed
 from autograder.lms import System
 from autograder.lms.columns import NoColumn, find_column
 from autograder.lms.directory import Directory
 from autograder.lms.fill import Filler
 from autograder.lms.names import Details
 from autograder.lms.sheet import Sheet
-from autograder.lms.summary import Summary
 from autograder.lms.upload import check_destination, pack_feedback
+from autograder.summary import Summary, listed
 
 Row = dict[str, str | float | None]
 OWN_START = '"student","last name","first name","email",'.encode("utf-8-sig")

@@ -1,10 +1,12 @@
 """Reading a folder, and writing files so that an interruption never leaves half of one."""
 
+import io
 import os
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -20,6 +22,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(files: Iterable[tuple[str | ZipInfo, bytes]], comment: bytes = b"") -> bytes:
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.comment = comment
+        for entry, content in files:
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def decoded(content: bytes, encodings: Collection[str] | None = None) -> tuple[str, str]:

@@ -1,9 +1,7 @@
 """A lesson as students get it: nbgrader's release folder, and a zip that needs nothing else."""
 
-import io
 import re
 import shutil
-import zipfile
 from importlib.metadata import requires
 from pathlib import Path
 
@@ -11,9 +9,9 @@ import rlcourse
 from autograder import CourseError
 from autograder.course import Course
 from autograder.editions import make_editions, notebook_bytes
-from autograder.files import files_under, write_atomically
+from autograder.files import files_under, write_atomically, zipped
 from autograder.grading.registering import register
-from autograder.grading.rehearsal import rehearse
+from autograder.rehearsal import rehearse
 from autograder.templating import render
 
 STUDENT_DEPENDENCIES = {
@@ -67,8 +65,4 @@ def _handout(lesson: str, lesson_files: dict[str, bytes]) -> bytes:
     }
     for path in files_under(package, ignore=["__pycache__"]):
         files[path.relative_to(package.parent).as_posix()] = path.read_bytes()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(f"{lesson}/{name}", content)
-    return buffer.getvalue()
+    return zipped((f"{lesson}/{name}", content) for name, content in files.items())

@@ -10,8 +10,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = {
     "rlcourse": "validation call_graph results worlds reference experiments drawing notebook exercises widgets lab",
-    "autograder": "catalog files templating hidden preprocessors editions course own sandbox grading release workspace "
-    "lms due export report gradescope deck slides lecture cli __main__",
+    "autograder": "catalog files templating summary times hidden preprocessors editions course own sandbox grading "
+    "rehearsal release workspace lms due export report gradescope deck slides lecture cli __main__",
 }
 
 

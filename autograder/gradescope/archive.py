@@ -1,6 +1,5 @@
 """The zip that the instructor uploads."""
 
-import io
 import json
 import re
 import stat
@@ -9,10 +8,10 @@ import zipfile
 from importlib.metadata import requires, version
 
 from autograder.course import Course
-from autograder.files import write_atomically
-from autograder.gradescope.results import FAULT, listed, points_of, tests_and_written
+from autograder.files import write_atomically, zipped
+from autograder.gradescope.results import FAULT, listed, tests_and_written
 from autograder.grading.code import code_files
-from autograder.grading.lesson import Lesson
+from autograder.grading.lesson import Lesson, points_of
 from autograder.templating import render
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -30,15 +29,8 @@ def build(course: Course, name: str) -> str:
         "unfinished.json": json.dumps(FAULT).encode(),
         **{f"packages/{path}": content for path, content in code_files().items()},
     }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, content in files.items():
-            entry = zipfile.ZipInfo(path)
-            entry.create_system = 3  # Unix, or the mode is ignored
-            entry.external_attr = (stat.S_IFREG | (0o755 if path in SCRIPTS else 0o644)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     out = course.root / "gradescope" / f"{name}.zip"
-    write_atomically(out, buffer.getvalue())
+    write_atomically(out, zipped((_with_mode(path), content) for path, content in files.items()))
     tests, by_hand = tests_and_written(lesson)
     lines = [
         f"Wrote {out}. It holds the model answers: do not give it to students.",
@@ -48,6 +40,13 @@ def build(course: Course, name: str) -> str:
     if by_hand:
         lines.append(f"Enable manual grading, with a question for each of: {listed(by_hand)}.")
     return "\n".join(lines)
+
+
+def _with_mode(path: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(path)
+    entry.create_system = 3  # Unix, or the mode is ignored
+    entry.external_attr = (stat.S_IFREG | (0o755 if path in SCRIPTS else 0o644)) << 16
+    return entry
 
 
 def _pinned_requirements() -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.grading.lesson import Kind, Lesson, Slot
+from autograder.grading.lesson import Kind, Lesson, Slot, points_of
 from autograder.grading.marking import NOT_ATTEMPTED, Mark
 from autograder.grading.records import Record
 
@@ -34,9 +34,9 @@ def results(lesson: Lesson, record: Record) -> Json:
 def _test(slot: Slot, mark: Mark) -> Json:
     if mark.doubt:
         output = f"This has no final score. Ask your instructor to look at it.\n\n{mark.message}".strip()
-        return {"name": f"{_title(slot)}: needs your instructor", "status": "failed", "output": output}
+        return {"name": f"{slot.title}: needs your instructor", "status": "failed", "output": output}
     return {
-        "name": _title(slot) + (f": {mark.mistake.replace('-', ' ')}" if mark.mistake else ""),
+        "name": slot.title + (f": {mark.mistake.replace('-', ' ')}" if mark.mistake else ""),
         "score": mark.score,
         "max_score": slot.points,
         "status": "passed" if mark.score == slot.points and not mark.message else "failed",
@@ -48,7 +48,7 @@ def _written(slot: Slot, mark: Mark) -> Json:
     """It has no score. It shows the student and the marker what was found."""
     is_blank = mark.mistake == NOT_ATTEMPTED
     return {
-        "name": f"{_title(slot)}: " + ("not attempted" if is_blank else "to be marked by your instructor"),
+        "name": f"{slot.title}: " + ("not attempted" if is_blank else "to be marked by your instructor"),
         "status": "failed" if is_blank else "passed",
         "output": mark.answer or ("Its cell holds no answer." if slot.kind is Kind.ANSWER else ""),
     }
@@ -72,16 +72,8 @@ def tests_and_written(lesson: Lesson) -> tuple[list[Slot], list[Slot]]:
     return [slot for slot in slots if slot.kind is Kind.TEST], [slot for slot in slots if slot.kind is not Kind.TEST]
 
 
-def _title(slot: Slot) -> str:
-    return str(slot.name).removeprefix("test_")
-
-
-def points_of(slots: list[Slot]) -> float:
-    return sum(slot.points or 0.0 for slot in slots)
-
-
 def listed(slots: list[Slot]) -> str:
-    return ", ".join(f"{_title(slot)} (out of {slot.points:g})" for slot in slots)
+    return ", ".join(f"{slot.title} (out of {slot.points:g})" for slot in slots)
 
 
 FAULT = _not_graded(

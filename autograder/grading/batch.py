@@ -26,7 +26,9 @@ Grade = Callable[[dict[str, bytes]], Result]
 
 
 @dataclass
-class Summary:
+class Run:
+    """What one `grade` did and found."""
+
     graded: int = 0
     unchanged: int = 0
     faults: int = 0
@@ -43,7 +45,7 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     track: Callable[[list[str]], Iterable[str]] = iter,
-) -> Summary:
+) -> Run:
     """Grade what has changed, then bring all feedback up to date. `track` may show progress."""
     lesson = Lesson(course, name)
     digest = lesson.digest(place.seconds, place.confined)
@@ -54,7 +56,7 @@ def grade(
         place.prepare(name, lesson.seed, lesson.imports(), course.root)
         make_grader, jobs = functools.partial(Grader, lesson, place, digest), jobs or _cores()
     students = course.students(name)
-    summary = Summary()
+    run = Run()
     with course.gradebook() as gradebook:
         register(course, gradebook, name, lesson.master)
         ledger = Ledger(gradebook, name)
@@ -66,7 +68,7 @@ def grade(
                 try:
                     files = read_folder(course.folder("submitted", name, student), course.layout.ignore)
                 except Unreadable as cause:
-                    _save(course, lesson, ledger, student, Result(Record("", digest, unreadable=str(cause))), summary)
+                    _save(course, lesson, ledger, student, Result(Record("", digest, unreadable=str(cause))), run)
                     continue
                 record = None if force else ledger.record(student, ledger.entry(student))
                 is_current = record and (record.hand_in, record.grader) == (digest_of(files), digest)
@@ -75,17 +77,17 @@ def grade(
                     and is_current
                     and (record.unreadable or course.notebook("autograded", name, student).exists())
                 ):
-                    summary.unchanged += 1
+                    run.unchanged += 1
                 else:
                     yield student, files
 
         for student, result in _in_parallel(changed(), make_grader, jobs):
-            _save(course, lesson, ledger, student, result, summary)
+            _save(course, lesson, ledger, student, result, run)
         for standing in publish(course, lesson, ledger):
-            summary.statuses[standing.status] += 1
+            run.statuses[standing.status] += 1
             for reason in standing.reasons or ["No hand-in."] * (standing.status is Status.MISSING):
-                summary.attention.setdefault(reason, []).append(standing.student)
-    return summary
+                run.attention.setdefault(reason, []).append(standing.student)
+    return run
 
 
 def _in_parallel(
@@ -110,7 +112,7 @@ def _in_parallel(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: Result, summary: Summary) -> None:
+def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: Result, run: Run) -> None:
     """The notebook first and the gradebook last: a run that is killed between them grades this student again."""
     record, entry = result.record, ledger.entry(student)
     record.rubric = lesson.rubric
@@ -124,7 +126,7 @@ def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: 
     if entry and (old := _points(grade.auto_score for grade in entry.grades.values())) != (
         new := _points(mark.score for mark in record.marks.values())
     ):
-        summary.moved[student] = (old, new)
+        run.moved[student] = (old, new)
     if result.notebook:
         write_atomically(path, result.notebook)
         copy_receipts(course.folder("submitted", lesson.name, student), path.parent)
@@ -133,10 +135,10 @@ def _save(course: Course, lesson: Lesson, ledger: Ledger, student: str, result: 
         record.earlier, before = before, {}
     was_flagged = last is not None and (last.hand_in, last.flags) == (record.hand_in, record.flags)
     ledger.save(student, record, entry, before, flag=bool(record.flags) and not was_flagged)
-    summary.graded += 1
-    summary.faults += not record.grader
+    run.graded += 1
+    run.faults += not record.grader
     if record.repairs:
-        summary.repairs[student] = record.repairs
+        run.repairs[student] = record.repairs
 
 
 def _as_nbgrader_left_it(course: Course, lesson: Lesson, student: str, entry: Entry | None) -> dict[str, Mark]:

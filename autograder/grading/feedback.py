@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from autograder.course import Course
 from autograder.files import write_atomically
 from autograder.grading.handin import copy_receipts
-from autograder.grading.lesson import Kind, Lesson, Slot
+from autograder.grading.lesson import Kind, Lesson, Slot, points_of
 from autograder.grading.prose import to_html
 from autograder.grading.records import Ledger
 from autograder.grading.standing import Standing, standings
@@ -31,7 +31,7 @@ def feedback_page(lesson: Lesson, standing: Standing) -> bytes:
             answer = lesson.answer_to(slot)
             items.append(
                 {
-                    "title": name.removeprefix("test_"),
+                    "title": slot.title,
                     "score": standing.scores[name],
                     "points": slot.points,
                     "mark": standing.record.marks[name],
@@ -45,7 +45,7 @@ def feedback_page(lesson: Lesson, standing: Standing) -> bytes:
         lesson=lesson.name,
         standing=standing,
         record=standing.record,
-        points=sum(slot.points or 0.0 for slot in lesson.graded.values()),
+        points=points_of(lesson.graded.values()),
         items=items,
         other_comments=comments,
         markdown=to_html,

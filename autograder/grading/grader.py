@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from autograder import CourseError
 from autograder.grading.autograded import autograded_notebook
-from autograder.grading.handin import Unreadable, digest_of, is_notebook, read_cells
+from autograder.grading.handin import Unreadable, digest_of, is_notebook
 from autograder.grading.lesson import Kind, Lesson
-from autograder.grading.marking import Mark, mark_work
-from autograder.grading.rebuild import choose_work, rebuild
+from autograder.grading.marking import Mark, mark_model_answers, mark_work
+from autograder.grading.rebuild import choose_work
 from autograder.grading.records import Record
 from autograder.sandbox.processes import Sandbox
 
@@ -30,9 +30,8 @@ class Grader:
 
     def __init__(self, lesson: Lesson, sandbox: Sandbox, digest: str) -> None:
         self.lesson, self.sandbox, self.digest = lesson, sandbox, digest
-        model = rebuild(lesson, read_cells(lesson.name, lesson.model), "")
         try:
-            marks = mark_work(lesson, model, {}, sandbox)
+            marks = mark_model_answers(lesson, sandbox)
         except (RuntimeError, OSError) as error:
             raise CourseError(f"Student code cannot be run here: {error}.") from error
         self.broken = [

@@ -15,7 +15,8 @@ from rlcourse.exercises import LESSONS
 MAX_BYTES, MAX_FILES = 100 << 20, 2_000
 MAX_CELLS, MAX_CHARACTERS = 2_000, 5_000_000
 MAX_CODE_CELL = 200_000  # characters
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # written by nbgrader's exchange, not by the student
+STAMP_FILE = "timestamp.txt"
+RECEIPTS = (STAMP_FILE, "submission_secret.txt")  # written by nbgrader's exchange, not by the student
 
 CHECKED_NAME = re.compile(r"""^check\(["'](\w+)""", re.M)
 

@@ -5,7 +5,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -56,6 +56,11 @@ class Slot:
     points: float | None
     variable: str | None  # what an answer cell defines
     steps: tuple[Step, ...]
+
+    @property
+    def title(self) -> str:
+        """What people are shown for a graded cell."""
+        return str(self.name).removeprefix("test_")
 
     @property
     def is_code(self) -> bool:
@@ -136,6 +141,10 @@ class Lesson:
         for content in self.files.values():
             digest.update(content)
         return digest.hexdigest()
+
+
+def points_of(slots: Iterable[Slot]) -> float:
+    return sum(slot.points or 0.0 for slot in slots)
 
 
 def defined_names(source: str) -> list[str]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from autograder.grading.handin import read_cells
 from autograder.grading.kernel import Kernel, OutOfTime
 from autograder.grading.lesson import Kind, Lesson, Slot, Step
-from autograder.grading.rebuild import Part, Work
+from autograder.grading.rebuild import Part, Work, rebuild
 from autograder.preprocessors import HIDDEN_TEST_FAILED
 from autograder.sandbox.processes import Sandbox
 from autograder.sandbox.session import Stopped
@@ -52,6 +53,10 @@ def mark_work(lesson: Lesson, work: Work, files: Mapping[str, bytes], sandbox: S
         mark.answer = work.answer(answer)
         marks[name] = mark
     return marks
+
+
+def mark_model_answers(lesson: Lesson, sandbox: Sandbox) -> dict[str, Mark]:
+    return mark_work(lesson, rebuild(lesson, read_cells(lesson.name, lesson.model), ""), {}, sandbox)
 
 
 def _run_notebook(lesson: Lesson, work: Work, kernel: Kernel, tested: dict[Slot, Mark]) -> bool:

@@ -1,15 +1,15 @@
 """What `rlcourse grade` prints."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.console import Console
 from rich.progress import Progress
 
-from autograder.grading.batch import Summary
+from autograder.grading.batch import Run
 from autograder.grading.standing import Status
-
-MAX_NAMES = 12
+from autograder.summary import Summary, listed
 
 
 def progress_bar(students: list[str]) -> Iterator[str]:
@@ -21,38 +21,28 @@ def progress_bar(students: list[str]) -> Iterator[str]:
         yield from progress.track(students, description="Grading")
 
 
-def listed(students: list[str]) -> str:
-    more = f" and {len(students) - MAX_NAMES} more" if len(students) > MAX_NAMES else ""
-    return ", ".join(students[:MAX_NAMES]) + more
-
-
-def describe(lesson: str, summary: Summary) -> str:
-    repaired: dict[str, list[str]] = {}
-    for student, repairs in summary.repairs.items():
+def describe(lesson: str, run: Run) -> Summary:
+    summary = Summary()
+    moved, repaired = defaultdict(list), defaultdict(list)
+    for student, (old, new) in sorted(run.moved.items()):
+        moved[f"{_points(old)} -> {_points(new)}"].append(student)
+    for student, repairs in run.repairs.items():
         for repair in repairs:
-            repaired.setdefault(repair, []).append(student)
-    sections = {
-        "Automatic points that moved": [
-            f"{student}: {_points(old)} -> {_points(new)}" for student, (old, new) in sorted(summary.moved.items())
-        ],
-        "Repairs": [f"{listed(sorted(students))}: {repair}" for repair, students in repaired.items()],
-        "For you": [f"{listed(students)}: {reason}" for reason, students in summary.attention.items()],
-    }
-    lines = []
-    for heading, entries in sections.items():
-        if entries:
-            lines += [heading, *(f"  {_printable(entry)}" for entry in entries), ""]
-    statuses = ", ".join(f"{status} ({summary.statuses[status]})" for status in Status if summary.statuses[status])
-    lines.append(f"{lesson}: {summary.graded} run, {summary.unchanged} unchanged. Statuses: {statuses}.")
-    lines.append("Feedback is in feedback/. To mark answers, run `jupyter lab` here and choose Nbgrader > Formgrader.")
-    lines.append(f"Then: rlcourse report {lesson}, and rlcourse export")
-    return "\n".join(lines)
+            repaired[repair].append(student)
+    for move, students in moved.items():  # all of them, since no file keeps the old scores
+        summary.add("Automatic points that moved", f"{', '.join(students)}: {move}")
+    for repair, students in repaired.items():
+        summary.add("Repairs", f"{listed(sorted(students))}: {repair}")
+    for reason, students in run.attention.items():
+        summary.add("For you", f"{listed(students)}: {reason}")
+    statuses = ", ".join(f"{status} ({run.statuses[status]})" for status in Status if run.statuses[status])
+    summary.lines += [
+        f"{lesson}: {run.graded} run, {run.unchanged} unchanged. Statuses: {statuses}.",
+        "Feedback is in feedback/. To mark answers, run `jupyter lab` here and choose Nbgrader > Formgrader.",
+        f"Then: rlcourse report {lesson}, and rlcourse export",
+    ]
+    return summary
 
 
 def _points(points: float | None) -> str:
     return "no score" if points is None else f"{points:g}"
-
-
-def _printable(text: str) -> str:
-    """A student's file name or code must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in text)

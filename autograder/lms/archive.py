@@ -17,8 +17,7 @@ from typing import NamedTuple
 
 from autograder import CourseError
 from autograder.files import decoded
-from autograder.grading.handin import MAX_BYTES, MAX_FILES, is_notebook
-from autograder.grading.lateness import STAMP_FILE
+from autograder.grading.handin import MAX_BYTES, MAX_FILES, STAMP_FILE, is_notebook
 from autograder.lms.names import file_name
 
 MAX_ENTRIES, MAX_TOTAL = 500_000, 50 << 30

@@ -10,7 +10,7 @@ from zoneinfo import available_timezones
 from autograder import CourseError
 from autograder.course import Course
 from autograder.grading.handin import Unreadable, is_notebook, likeliest_lesson, read_cells
-from autograder.grading.lateness import Receipt, offsets_of
+from autograder.grading.lateness import Receipt
 from autograder.lms import System
 from autograder.lms.archive import Unpacked, opened
 from autograder.lms.directory import Directory
@@ -18,8 +18,9 @@ from autograder.lms.downloads import PATTERNS, Attempt, Attempts, sort_out
 from autograder.lms.names import Person
 from autograder.lms.placing import Outcome, fingerprint, keep, place
 from autograder.lms.sheet import Sheet
-from autograder.lms.summary import Summary
 from autograder.lms.worksheet import participants, time_in
+from autograder.summary import Summary
+from autograder.times import offsets_of
 
 SAMPLE, ENOUGH = 8, 3  # hand-ins that are read to see whether this is another lesson's download
 UNPLACED = "Not placed. To grade one of these, copy it to submitted/STUDENT/{lesson}/:"

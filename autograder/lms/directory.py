@@ -17,7 +17,7 @@ from autograder.grading.records import RECORDS
 from autograder.lms import System
 from autograder.lms.matching import Matcher
 from autograder.lms.names import Details, Link, Person, file_name, is_within, squashed, words
-from autograder.lms.summary import Summary
+from autograder.summary import Summary
 
 TABLES = MetaData()
 LINKS = Table(

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from autograder import CourseError
 from autograder.files import decoded
-from autograder.grading.lateness import STAMP_FILE
+from autograder.grading.handin import STAMP_FILE
 from autograder.lms import System
 from autograder.lms.archive import DAMAGE, File, Refuse, is_work
 from autograder.lms.names import Person, first_and_last, squashed

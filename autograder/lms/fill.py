@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from autograder.grading.standing import Standing, Status
-from autograder.grading.terminal import listed
 from autograder.lms import System
 from autograder.lms.columns import Column
 from autograder.lms.directory import Directory
@@ -11,6 +10,7 @@ from autograder.lms.names import squashed
 from autograder.lms.sheet import Sheet
 from autograder.lms.table import Row, number
 from autograder.lms.worksheet import participants
+from autograder.summary import listed
 
 PLACEHOLDERS = ("", "needsgrading", "needsmarking", "inprogress", "readytograde")  # and any without a letter, as "-"
 

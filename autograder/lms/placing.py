@@ -9,8 +9,8 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.files import write_atomically
-from autograder.grading.handin import Unreadable, digest_of, read_folder
-from autograder.grading.lateness import RECEIPT_FILE, STAMP_FILE, Receipt
+from autograder.grading.handin import STAMP_FILE, Unreadable, digest_of, read_folder
+from autograder.grading.lateness import RECEIPT_FILE, Receipt
 from autograder.lms import System
 
 

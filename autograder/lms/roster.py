@@ -9,7 +9,7 @@ from autograder.lms import System
 from autograder.lms.directory import Directory
 from autograder.lms.names import Person
 from autograder.lms.sheet import Sheet
-from autograder.lms.summary import Summary
+from autograder.summary import Summary
 
 CANVAS_TEST_STUDENT = ("Test", "Student")
 

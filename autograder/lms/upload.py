@@ -1,8 +1,6 @@
 """Feedback pages in one zip, named so that the system that the work came from gives each to its student."""
 
-import io
 import re
-import zipfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from autograder import CourseError
+from autograder.files import write_atomically, zipped
 from autograder.grading.handin import is_notebook
 from autograder.lms import System
 from autograder.lms.archive import is_zip
@@ -36,23 +35,19 @@ def pack_feedback(directory: Directory, lesson: str, students: Collection[str], 
         for link in sorted(directory.links_of(lesson), key=lambda link: not link.key.startswith("anon_"))
         if link.file or link.system == System.MOODLE
     }
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = COMMENT
-        for student in students:
-            page = (course.folder("feedback", lesson, student) / f"{lesson}.html").read_bytes()
-            if student in links:
-                archive.writestr(*_addressed(links[student], page))
-            elif links:
-                heading = (
-                    f"{lesson}: the LMS has no file of theirs to answer. Send their pages from feedback/ yourself:"
-                )
-                summary.add(heading, directory.label(student))
-            else:
-                archive.writestr(f"{student}_{lesson}.html", page)
-        count = len(archive.infolist())
+    pages = []
+    for student in students:
+        page = (course.folder("feedback", lesson, student) / f"{lesson}.html").read_bytes()
+        if student in links:
+            pages.append(_addressed(links[student], page))
+        elif links:
+            heading = f"{lesson}: the LMS has no file of theirs to answer. Send their pages from feedback/ yourself:"
+            summary.add(heading, directory.label(student))
+        else:
+            pages.append((f"{student}_{lesson}.html", page))
+    write_atomically(out, zipped(pages, COMMENT))
     step = next((NEXT_STEPS[System(link.system)] for link in links.values()), "Give each student their page.")
-    summary.lines.append(f"Wrote {out}, with feedback for {count}. {step}")
+    summary.lines.append(f"Wrote {out}, with feedback for {len(pages)}. {step}")
 
 
 def _addressed(link: Link, page: bytes) -> tuple[str, bytes]:
@@ -61,9 +56,7 @@ def _addressed(link: Link, page: bytes) -> tuple[str, bytes]:
         name = file_name(link.name or "Participant").replace("_", " ").lstrip("~")
         return f"{name}_{link.key}_assignsubmission_file_{link.lesson}-feedback.html", page
     if is_zip(link.file):
-        with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
-            archive.writestr(f"{link.lesson}-feedback.html", page)
-        return link.file, inner.getvalue()
+        return link.file, zipped([(f"{link.lesson}-feedback.html", page)])
     return link.file, _as_notebook(page) if is_notebook(link.file) else page
 
 

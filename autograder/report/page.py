@@ -13,7 +13,7 @@ from nbgrader.api import Student
 from autograder import CourseError
 from autograder.course import Course
 from autograder.files import write_atomically
-from autograder.grading.lesson import Lesson
+from autograder.grading.lesson import Lesson, points_of
 from autograder.grading.records import Ledger
 from autograder.grading.standing import standings
 from autograder.report.flags import Flags
@@ -63,7 +63,7 @@ def _page(lesson: Lesson, tally: Tally, flags: Flags, names: dict[str, str]) -> 
     def listed(students: list[str]) -> str:
         return ", ".join(sorted(f"{names[each]} ({each})" if names.get(each) else each for each in students))
 
-    points = sum(slot.points or 0.0 for slot in lesson.graded.values())
+    points = points_of(lesson.graded.values())
     top = math.floor(max([points, *tally.scores]))
     width = math.ceil((top + 1) / MAX_BARS)
     counts = Counter(max(0, int(score // width)) for score in tally.scores)

@@ -77,7 +77,7 @@ class Topic:
 
 class Tally:
     def __init__(self, lesson: Lesson) -> None:
-        self.rows = {name: Row(name.removeprefix("test_"), slot) for name, slot in lesson.graded.items()}
+        self.rows = {name: Row(slot.title, slot) for name, slot in lesson.graded.items()}
         self.scores: list[float] = []  # before late penalties, with open scores as 0
         self.unsettled = 0
         self.unnamed = 0  # hand-ins that only nbgrader has scored

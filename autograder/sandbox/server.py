@@ -22,6 +22,7 @@ import psutil
 
 from autograder import hidden
 from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.session import json_line
 from autograder.sandbox.shell import Shell
 from rlcourse.exercises import LESSONS, PUBLIC_SEED, own
 
@@ -33,7 +34,7 @@ def serve(shell: Shell, requests: BinaryIO, replies: BinaryIO, confinement: Conf
     """Answer requests, a line of JSON each, until there are no more."""
 
     def send(**reply: Any) -> None:
-        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.write(json_line(reply))
         replies.flush()
 
     start = json.loads(requests.readline())

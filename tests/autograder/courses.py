@@ -1,4 +1,4 @@
-"""Courses for tests, and nbgrader's own commands on them."""
+"""Courses for tests, and our commands and nbgrader's on them."""
 
 import functools
 import shutil
@@ -7,7 +7,9 @@ from pathlib import Path
 
 import nbformat
 from nbgrader.converters import Autograde
+from typer.testing import CliRunner
 
+from autograder.cli import app
 from autograder.course import Course, init_course
 from autograder.release import release
 from tests.autograder.hand_ins import PRACTICE, practice_lesson
@@ -30,7 +32,19 @@ def new_course(parent):
     return Course(shutil.copytree(Path(_template().name, "course"), parent / "course"))
 
 
+def rlcourse(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
 def run_nbgrader(course, lesson, command=Autograde, student="*"):
     course = Course(course.root)
     course.layout.assignment_id, course.layout.student_id = lesson, student
     command(coursedir=course.layout, config=course.config, force=True).start()
+
+
+def with_setting(course, text):
+    with open(course.root / "nbgrader_config.py", "a") as config:
+        config.write(f"{text}\n")
+    return Course(course.root)

@@ -5,13 +5,11 @@ import re
 import nbformat
 import pytest
 from nbgrader.converters import GenerateFeedback
-from typer.testing import CliRunner
 
 from autograder import CourseError
-from autograder.cli import app
 from autograder.course import Course
 from rlcourse.exercises import EXERCISES
-from tests.autograder.courses import run_nbgrader
+from tests.autograder.courses import rlcourse, run_nbgrader
 from tests.autograder.hand_ins import (
     FULL,
     HIDDEN_NUMBER,
@@ -59,12 +57,6 @@ CLASS = {
     "borrows": ({"td0": "def td0(*all):\n    return reference.td0(*all)"}, ""),
     "copies a trace": ({**TRACE, "student_id": "student_id = 'somebody else'"}, ""),
 }
-
-
-def rlcourse(*arguments):
-    result = CliRunner().invoke(app, list(arguments), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.output
 
 
 def test_a_class_gets_the_expected_scores_and_the_same_from_nbgrader(tmp_path, monkeypatch):

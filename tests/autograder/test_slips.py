@@ -7,8 +7,8 @@ from autograder.course import init_course
 from autograder.due import due
 from autograder.export import export
 from autograder.lms.collect import collect
+from tests.autograder.courses import with_setting
 from tests.autograder.hand_ins import PRACTICE, exported, grade, hand_in
-from tests.autograder.lms.samples import with_setting
 
 POLICY = """\
 from nbgrader.plugins import BasePlugin

@@ -3,7 +3,6 @@
 import io
 import zipfile
 
-from autograder.course import Course
 from autograder.files import files_under
 from tests.autograder.hand_ins import PRACTICE
 
@@ -64,9 +63,3 @@ def submitted(course, lesson=PRACTICE):
 def snapshot(folder):
     paths = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"]
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
-
-
-def with_setting(course, text):
-    with open(course.root / "nbgrader_config.py", "a") as config:
-        config.write(f"{text}\n")
-    return Course(course.root)

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from autograder import CourseError
 from autograder.cli import app
-from autograder.grading.lateness import read_time
 from autograder.lms.roster import read_roster
 from autograder.lms.table import split
+from autograder.times import read_time
 from tests.autograder.lms.samples import saved, worksheet, zipped
 
 ROSTER = "id,first_name,last_name,email\n007,Zoë,Müller,z@x.de\n"

@@ -7,16 +7,14 @@ import zipfile
 
 import nbformat
 import pytest
-from typer.testing import CliRunner
 
 from autograder import CourseError
-from autograder.cli import app
 from autograder.course import Course
 from autograder.export import export
 from autograder.lms.collect import collect
-from tests.autograder.courses import new_course
+from tests.autograder.courses import new_course, rlcourse, with_setting
 from tests.autograder.hand_ins import PRACTICE, RIGHT, WRONG_TD0, HandIn, exported, grade, hand_in
-from tests.autograder.lms.samples import NOTEBOOK, blackboard, moodle, saved, with_setting, worksheet, zipped
+from tests.autograder.lms.samples import NOTEBOOK, blackboard, moodle, saved, worksheet, zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 90 (6),90_practice (7),Current Score\r
@@ -80,12 +78,6 @@ def graded(tmp_path_factory):
 @pytest.fixture
 def course(graded, tmp_path):
     return Course(shutil.copytree(graded.root, tmp_path / "course"))
-
-
-def rlcourse(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.output
 
 
 def fill(course, sheet, encoding="utf-8", **options):

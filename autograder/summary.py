@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+MAX_NAMES = 12
+
 
 @dataclass
 class Summary:
@@ -19,3 +21,8 @@ class Summary:
             for line in (heading, *(f"  {each}" for each in entries), "")
         ]
         return "\n".join("".join(each if each.isprintable() else "?" for each in line) for line in lines + self.lines)
+
+
+def listed(students: list[str]) -> str:
+    more = f" and {len(students) - MAX_NAMES} more" if len(students) > MAX_NAMES else ""
+    return ", ".join(students[:MAX_NAMES]) + more

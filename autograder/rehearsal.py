@@ -9,10 +9,8 @@ from nbgrader.utils import is_grade
 
 from autograder import CourseError
 from autograder.course import Course
-from autograder.grading.handin import read_cells
 from autograder.grading.lesson import Lesson
-from autograder.grading.marking import mark_work
-from autograder.grading.rebuild import rebuild
+from autograder.grading.marking import mark_model_answers
 from autograder.own import GUIDE, audit, own_exercises
 from autograder.sandbox.processes import Sandbox
 from rlcourse.exercises import EXERCISES, own
@@ -51,10 +49,9 @@ def rehearse(course: Course, name: str, master: NotebookNode, released: Notebook
 
 
 def _grade_model_answers(course: Course, lesson: Lesson, added: set[str]) -> None:
-    work = rebuild(lesson, read_cells(lesson.source.name, lesson.source.read_bytes()), "")
     with Sandbox(confined=False) as sandbox:  # the code is the instructor's, and any system may release
         sandbox.prepare(lesson.name, lesson.seed, "", course.root)
-        marks = mark_work(lesson, work, {}, sandbox)
+        marks = mark_model_answers(lesson, sandbox)
     for name, slot in lesson.graded.items():
         if added.isdisjoint(exercise for _, exercise in CALL.findall(slot.cell.source)):
             continue
