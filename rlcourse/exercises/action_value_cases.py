@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from rlcourse.exercises import drawn
 from rlcourse.exercises.coding import Case
+from rlcourse.exercises.drawn import ranked
 from rlcourse.exercises.planning_cases import model_case, optimisation_cases
 from rlcourse.validation import Floats
 from rlcourse.worlds import Step, World
@@ -19,11 +20,6 @@ def iteration_cases(rng: Generator) -> list[Case]:
     mirrored["R"][1, 1, 1] = -mirrored["R"][0, 1, 0]  # the two changes cancel, even in place
     first, *others = optimisation_cases(rng)
     return [first, fork, *others, mirrored]
-
-
-def ranked(rng: Generator, ranks: str, kind: str = "mixed") -> Floats:
-    """Action values in the order of digits such as "021": a higher digit is a better action."""
-    return np.sort(drawn.values(rng, len(ranks), kind))[list(map(int, ranks))]
 
 
 def update_cases(rng: Generator) -> list[Case]:

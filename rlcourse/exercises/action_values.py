@@ -9,13 +9,13 @@ from rlcourse.call_graph import Function
 from rlcourse.exercises import action_value_cases as cases
 from rlcourse.exercises import planning, stuck
 from rlcourse.exercises.acting import ACTING_ADVICE, Choosing, best
-from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
+from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle, name_slip
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.drawn_models import MODEL_TRAITS
 from rlcourse.exercises.guard import Outcome
 from rlcourse.exercises.known import control, exploring, q_updates
 from rlcourse.exercises.known.q_iteration import Q_ITERATION
-from rlcourse.exercises.mistakes import Mistake
+from rlcourse.exercises.mistakes import Mistake, only, without
 from rlcourse.exercises.planners import Sweeping
 from rlcourse.exercises.recording import ENV_ADVICE, ENV_MISTAKES
 from rlcourse.exercises.replaying import Control
@@ -114,7 +114,7 @@ ONLY_IN_CODE = (
     "tilde-on-a-bool",
 )
 TRACE_MISTAKES = [
-    *(mistake for mistake in q_updates.Q_LEARNING_UPDATE if mistake.name not in ONLY_IN_CODE),
+    *without(q_updates.Q_LEARNING_UPDATE, ONLY_IN_CODE),
     control.SARSA_TARGET.shown_by(_learn_as_sarsa),
     Mistake(
         "stale-values",
@@ -125,6 +125,7 @@ TRACE_MISTAKES = [
 ]
 
 PATH, LEDGE = 1, np.array([10, 2, 2, -94])  # what the lesson's fork pays
+TWO_DECIMALS = 0.005 + 1e-9
 
 
 def _break_even(exploring_value: float) -> float:
@@ -134,7 +135,7 @@ def _break_even(exploring_value: float) -> float:
 
 def break_even_objection(answer: Any) -> Objection | None:
     epsilon, right = float(results.read(answer, ())), _break_even(LEDGE.mean())
-    if abs(epsilon - right) <= 0.005 + 1e-9:
+    if abs(epsilon - right) <= TWO_DECIMALS:
         return None
     finding = f"at ε = {epsilon:g}, SARSA prefers the {'ledge' if epsilon < right else 'path'}"
     if not 0 <= epsilon <= 1:
@@ -148,10 +149,8 @@ def break_even_objection(answer: Any) -> Objection | None:
         "explores-worst-only": (_break_even(LEDGE.min()), "Exploring is not always a fall: each action is as likely."),
         "chances-do-not-add-up": (_break_even(LEDGE[1:].sum() / 4), "The best action also gets its share of ε."),
     }
-    for name, (value, why) in slips.items():
-        if abs(epsilon - value) <= 0.005 + 1e-9:
-            return Objection(finding, why, name)
-    return Objection(finding, "How likely is each action on the ledge, and what is the ledge then worth on average?")
+    hint = "How likely is each action on the ledge, and what is the ledge then worth on average?"
+    return name_slip(epsilon, TWO_DECIMALS, slips, finding, hint)
 
 
 CHOICE_TRAITS: Traits = {
@@ -184,7 +183,7 @@ CONTROL_ADVICE = {
     "rows-shared": "Every state has the same row. `[[0] * n] * m` repeats one list, and `Q[:, a]` is a whole column.",
     "table-not-zero": "Every entry starts at 0, and only the pair that was just tried is updated.",
 }
-GENERATOR_METHOD = [mistake for mistake in ENV_MISTAKES if mistake.name == "generator-method"]
+GENERATOR_METHOD = only(ENV_MISTAKES, ["generator-method"])
 
 EXERCISES = (
     SweepingQ(

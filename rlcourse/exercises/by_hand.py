@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -127,6 +127,17 @@ class Objection(NamedTuple):
     finding: str
     explanation: str
     mistake: str | None = None
+
+
+Slips = Mapping[str, tuple[float, str]]  # by a mistake's name: the number that it leads to, and why that is wrong
+
+
+def name_slip(got: float, within: float, slips: Slips, finding: str, hint: str) -> Objection:
+    """The objection to a wrong number: the first slip that leads to it, or else the `hint`."""
+    for name, (value, why) in slips.items():
+        if abs(got - value) <= within:
+            return Objection(finding, why, name)
+    return Objection(finding, hint)
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,14 +73,8 @@ class Coding(Exercise):
 
     @guard.no_warnings()
     def observe(self, answer: Any, seed: int, student_id: Any = None) -> Observation:
-        """A list of outcomes with the reference standing in for earlier exercises, and one without if it did."""
-        if not callable(answer) and not guard.is_unattempted(answer):
-            return [[Outcome(None, "error", f"{self.name} is {type(answer).__name__}, not a function.")]]
-        with guard.stand_ins(self.name, answer) as stood_in:
-            attempts = [self._outcomes(answer, seed)]
-        if stood_in and not self._passes(attempts[0], seed):
-            attempts.append(self._outcomes(answer, seed))
-        return attempts
+        run = functools.partial(self._outcomes, answer, seed)
+        return guard.attempts(self.name, answer, run, lambda outcomes: self._passes(outcomes, seed))
 
     def _outcomes(self, answer: Function, seed: int) -> list[Outcome]:
         outcomes: list[Outcome] = []

@@ -8,9 +8,10 @@ from numpy.random import Generator
 
 from rlcourse.exercises import drawn, monte_carlo
 from rlcourse.exercises.acting import best
-from rlcourse.exercises.action_value_cases import ranked, update_cases
+from rlcourse.exercises.action_value_cases import update_cases
 from rlcourse.exercises.action_values import UPDATE_TRAITS
 from rlcourse.exercises.coding import Case, Traits
+from rlcourse.exercises.drawn import ranked
 from rlcourse.exercises.traits import EPISODE_TRAITS, STEP_TRAITS
 from rlcourse.worlds import Step
 

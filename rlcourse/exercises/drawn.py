@@ -39,6 +39,11 @@ def values(rng: Generator, n: int, kind: str = "mixed") -> Floats:
     return np.array(numbers(rng, n, kind), dtype=float)
 
 
+def ranked(rng: Generator, ranks: str, kind: str = "mixed") -> Floats:
+    """Action values in the order of digits such as "021": a higher digit is a better action."""
+    return np.sort(values(rng, len(ranks), kind))[list(map(int, ranks))]
+
+
 def episodes(rng: Generator, paths: str, kind: str = "mixed", n_actions: int = 2) -> list[list[Step]]:
     """Episodes along `paths`, such as "0 1 0 2 end; 1 0 cut", with drawn actions and rewards of one `kind`."""
     drawn = []
@@ -58,3 +63,13 @@ def episodes(rng: Generator, paths: str, kind: str = "mixed", n_actions: int = 2
 def wander(rng: Generator, n_states: int, n_steps: int) -> str:
     """A path of random states, to which the caller adds the ending."""
     return " ".join(map(str, rng.integers(n_states, size=n_steps + 1)))
+
+
+def wanders(rng: Generator, n_states: int, *walks: tuple[int, str]) -> str:
+    """Random paths for `episodes`, each from its number of steps and its ending."""
+    return "; ".join(f"{wander(rng, n_states, n_steps)} {ending}" for n_steps, ending in walks)
+
+
+def count_states(episodes: list[list[Step]]) -> int:
+    """How many rows a table needs for these episodes."""
+    return 1 + max(max(step.state, step.next_state) for episode in episodes for step in episode)

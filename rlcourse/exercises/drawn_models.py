@@ -1,4 +1,4 @@
-"""Known models, T and R, for the cases of planning exercises: how to draw and show them."""
+"""Known models, T and R, for the cases of planning exercises: how to draw, solve and show them."""
 
 import numpy as np
 from numpy.random import Generator
@@ -40,6 +40,12 @@ def model(rng: Generator, layout: str, rewards: str = "mixed") -> tuple[Floats, 
 def live(T: Floats) -> np.ndarray:
     """Which states are not terminal."""
     return np.asarray(T.any(axis=(1, 2)))
+
+
+def policy_values(T: Floats, R: Floats, policy: Floats, gamma: float) -> Floats:
+    """Exactly, by a linear solve. With γ = 1 the policy must end."""
+    moves, rewards = np.einsum("sa,san->sn", policy, T), np.einsum("sa,san,san->s", policy, T, R)
+    return np.linalg.solve(np.eye(len(T)) - gamma * moves, rewards).astype(float)
 
 
 def model_rows(case: Case) -> showing.Rows:

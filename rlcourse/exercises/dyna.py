@@ -10,7 +10,7 @@ from rlcourse import reference, results
 from rlcourse.call_graph import Function
 from rlcourse.exercises import action_values, showing
 from rlcourse.exercises import dyna_cases as cases
-from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
+from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle, name_slip
 from rlcourse.exercises.coding import Case, Coding, Fault, Traits, table_fault
 from rlcourse.exercises.known.dyna_q import BY_HAND, DYNA_Q
 from rlcourse.exercises.known.dyna_q_plus import DYNA_Q_PLUS
@@ -115,19 +115,17 @@ def patience_objection(answer: Any) -> Objection | None:
     if abs(tau - (cost / KAPPA) ** 2) <= 0.5:
         return None
     finding = f"at τ = {tau:g}, the agent prefers the {'route' if tau < (cost / KAPPA) ** 2 else 'wall'}"
-    slips = [
-        ("root-not-undone", "That is √τ, or τ for a bonus with no square root.", cost / KAPPA),
-        ("root-taken-twice", "To undo a square root, square both sides.", (cost / KAPPA) ** 0.5),
-        ("kappa-under-root", "κ stands outside the square root.", cost**2 / KAPPA),
-        ("no-bootstrap", "A bump does not end the episode: the route is still there afterwards.", (VALUE / KAPPA) ** 2),
-        ("no-discount", "A bump delays the route by one step, and the discount charges for that.", 0),
-        ("cost-of-delay", "The bonus makes up what the delay takes, not what it leaves.", (GAMMA * VALUE / KAPPA) ** 2),
-        ("value-left-out", "A delay costs a share of the state's value, which is not 1.", ((1 - GAMMA) / KAPPA) ** 2),
-    ]
-    for name, why, value in slips:
-        if abs(tau - value) <= 0.5:
-            return Objection(finding, why, name)
-    return Objection(finding, "Write down the target of a replayed bump, and set it equal to the route's value.")
+    slips = {
+        "root-not-undone": (cost / KAPPA, "That is √τ, or τ for a bonus with no square root."),
+        "root-taken-twice": ((cost / KAPPA) ** 0.5, "To undo a square root, square both sides."),
+        "kappa-under-root": (cost**2 / KAPPA, "κ stands outside the square root."),
+        "no-bootstrap": ((VALUE / KAPPA) ** 2, "A bump does not end the episode: the route is still there afterwards."),
+        "no-discount": (0, "A bump delays the route by one step, and the discount charges for that."),
+        "cost-of-delay": ((GAMMA * VALUE / KAPPA) ** 2, "The bonus makes up what the delay takes, not what it leaves."),
+        "value-left-out": (((1 - GAMMA) / KAPPA) ** 2, "A delay costs a share of the state's value, which is not 1."),
+    }
+    hint = "Write down the target of a replayed bump, and set it equal to the route's value."
+    return name_slip(tau, 0.5, slips, finding, hint)
 
 
 def _tried(case: Case) -> set[Pair]:

@@ -66,7 +66,7 @@ def clock_cases(rng: Generator) -> list[Case]:
         episodes = [_steps(rng, episode, "mixed") for episode in moves.split(";")]
         return {"episodes": episodes, "n_states": n_states, "n_actions": n_actions}
 
-    walks = "; ".join(f"{drawn.wander(rng, 4, n)} {end}" for n, end in ((7, "end"), (4, "cut"), (6, "end")))
+    walks = drawn.wanders(rng, 4, (7, "end"), (4, "cut"), (6, "end"))
     return [
         case("001!", 3, 2),
         case("011 102!", 3, 2),

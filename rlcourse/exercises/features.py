@@ -9,11 +9,12 @@ from numpy.random import Generator
 from rlcourse import reference, results
 from rlcourse.call_graph import Function
 from rlcourse.exercises import drawn
-from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
+from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle, name_slip
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.guard import Halt
 from rlcourse.exercises.known.groups import GROUP_FEATURES
 from rlcourse.exercises.known.linear_updates import APPROXIMATE_Q_UPDATE, SEMI_GRADIENT_TD
+from rlcourse.exercises.mistakes import without
 from rlcourse.exercises.project import FORAGER
 from rlcourse.exercises.traits import EPISODE_TRAITS, STEP_TRAITS
 from rlcourse.validation import Floats
@@ -73,11 +74,10 @@ def _rates(rng: Generator, fixed: dict[str, float]) -> Case:
 def td_cases(rng: Generator) -> list[Case]:
     def case(paths: str, n_features: int, kind: str = "mixed", weights: str = "mixed", **fixed: float) -> Case:
         episodes = drawn.episodes(rng, paths, kind, n_actions=1)
-        n_states = 1 + max(max(step.state, step.next_state) for episode in episodes for step in episode)
-        w, features = drawn.values(rng, n_features, weights), _features(rng, n_states, n_features)
+        w, features = drawn.values(rng, n_features, weights), _features(rng, drawn.count_states(episodes), n_features)
         return {"episodes": episodes, "w": w, "features": features, **_rates(rng, fixed)}
 
-    long = "; ".join(f"{drawn.wander(rng, 6, n)} {ending}" for n, ending in ((9, "end"), (20, "cut"), (12, "end")))
+    long = drawn.wanders(rng, 6, (9, "end"), (20, "cut"), (12, "end"))
     return [
         case("0 1 end", 2, "whole", "whole"),
         case("0 1 cut", 2, "whole", "whole"),
@@ -183,7 +183,7 @@ ONLY_IN_CODE = (
     "rounds-result",
     "weights-taken-for-values",
 )
-TRACE_MISTAKES = [mistake for mistake in SEMI_GRADIENT_TD if mistake.name not in ONLY_IN_CODE]
+TRACE_MISTAKES = without(SEMI_GRADIENT_TD, ONLY_IN_CODE)
 
 X_A, X_B, ALPHA, GAMMA = 2, 3, 0.05, 0.8  # the lesson's puzzle
 GROWTH, SHRINKAGE = 1 + ALPHA * (GAMMA * X_B - X_A) * X_A, 1 - ALPHA * X_B**2
@@ -213,10 +213,7 @@ def tipping_objection(answer: Any) -> Objection | None:
             "Each update starts from the weight that the last one left, so their effects multiply.",
         ),
     }
-    for name, (value, why) in slips.items():
-        if k == value:
-            return Objection(finding, why, name)
-    return Objection(finding, "By what factor does one update at A multiply the weight? And one at B?")
+    return name_slip(k, 0, slips, finding, "By what factor does one update at A multiply the weight? And one at B?")
 
 
 EXERCISES = (

@@ -50,6 +50,17 @@ def attempt(name: str, answer: Any, work: Callable[[], Any], seconds: float = SE
         return guarded(name, answer, work, seconds, may_doze=True)
 
 
+def attempts(
+    name: str, answer: Any, run: Callable[[], list[Outcome]], passes: Callable[[list[Outcome]], bool]
+) -> list[list[Outcome]]:
+    """`run` with the reference standing in for earlier exercises. If it did, and that fails, again without it."""
+    if not callable(answer) and not is_unattempted(answer):
+        return [[Outcome(None, "error", f"{name} is {type(answer).__name__}, not a function.")]]
+    with stand_ins(name, answer) as stood_in:
+        first = run()
+    return [first, run()] if stood_in and not passes(first) else [first]
+
+
 def guarded(
     name: str, answer: Any, work: Callable[[], Any], seconds: float | None = None, may_doze: bool = False
 ) -> Outcome:

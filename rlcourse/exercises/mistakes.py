@@ -3,6 +3,7 @@
 import functools
 import inspect
 import re
+from collections.abc import Collection, Sequence
 
 from rlcourse.call_graph import Function, uses
 
@@ -49,18 +50,34 @@ class Mistake:
     def __init__(self, name: str, does: str, why: str, *versions: Version, section: str = "") -> None:
         self.name, self.does, self.why, self.versions, self.section = name, does, why, versions, section
 
+    def with_versions(self, *versions: Version) -> "Mistake":
+        """The same mistake and section, with other ways of showing."""
+        return Mistake(self.name, self.does, self.why, *versions, section=self.section)
+
     def also(self, *versions: Version) -> "Mistake":
         """The same mistake, with more ways of showing."""
-        return Mistake(self.name, self.does, self.why, *self.versions, *versions, section=self.section)
+        return self.with_versions(*self.versions, *versions)
 
     def after(self, first: Edit) -> "Mistake":
         """The same mistake, with its edits made to the text that `first` gives."""
-        versions = (first + version if isinstance(version, Edit) else version for version in self.versions)
-        return Mistake(self.name, self.does, self.why, *versions, section=self.section)
+        return self.with_versions(*(first + each if isinstance(each, Edit) else each for each in self.versions))
 
     def shown_by(self, *versions: Version) -> "Mistake":
         """The same mistake, as it shows in another exercise."""
         return Mistake(self.name, self.does, self.why, *versions)
+
+
+def only(mistakes: Sequence[Mistake], names: Collection[str]) -> list[Mistake]:
+    """Those with these names. A name that none of them has is an error, so that a renaming cannot go unnoticed."""
+    if unknown := set(names) - {mistake.name for mistake in mistakes}:
+        raise LookupError(f"None of these mistakes is named {', '.join(sorted(unknown))}.")
+    return [mistake for mistake in mistakes if mistake.name in names]
+
+
+def without(mistakes: Sequence[Mistake], names: Collection[str]) -> list[Mistake]:
+    """All that `only` leaves out."""
+    unwanted = only(mistakes, names)
+    return [mistake for mistake in mistakes if mistake not in unwanted]
 
 
 @functools.cache
@@ -76,6 +93,15 @@ def edited(function: Function, edit: Edit) -> Function:
     namespace["__name__"] = __name__
     exec(compile(source, f"<{function.__name__}, edited>", "exec"), namespace)
     return namespace[function.__name__]
+
+
+def through(form: Function, *versions: Version) -> list[Version]:
+    """The versions, with each edit made to `form`: another way of writing the exercise's function."""
+
+    def variant(edit: Edit) -> Function:
+        return lambda *arguments: edited(form, edit)(*arguments)
+
+    return [variant(version) if isinstance(version, Edit) else version for version in versions]
 
 
 def _replace(line: str, old: str, new: str) -> str:

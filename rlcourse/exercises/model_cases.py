@@ -67,10 +67,6 @@ def wandering(rng: Generator, n_states: int, n_actions: int, end: int, n_episode
     return [[step._replace(reward=step.reward * (rng.random() > 0.2)) for step in episode] for episode in episodes]
 
 
-def _n_states(episodes: list[list[Step]]) -> int:
-    return 1 + max(max(step.state, step.next_state) for episode in episodes for step in episode)
-
-
 def counting_cases(rng: Generator) -> list[Case]:
     def case(text: str, n_states: int, n_actions: int, whole: bool = False) -> Case:
         scale = drawn.one_of(rng, (1, 5, 7) if whole else (0.25, 1.25, 1.75))
@@ -116,7 +112,7 @@ def experience_cases(rng: Generator) -> list[Case]:
 
     def of(episodes: list[list[Step]], n_actions: int, gamma: float | None = None) -> Case:
         gamma = drawn.one_of(rng, GAMMAS) if gamma is None else gamma
-        return {"episodes": episodes, "n_states": _n_states(episodes), "n_actions": n_actions, "gamma": gamma}
+        return {"episodes": episodes, "n_states": drawn.count_states(episodes), "n_actions": n_actions, "gamma": gamma}
 
     def case(text: str, n_actions: int = 2, gamma: float | None = None) -> Case:
         return of(experience(rng, text, n_actions, drawn.one_of(rng, (0.5, 1, 1.5, 2))), n_actions, gamma)

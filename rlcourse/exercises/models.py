@@ -14,11 +14,10 @@ from rlcourse.exercises import model_cases as cases
 from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
 from rlcourse.exercises.coding import Case, Coding, Fault, Traits, table_fault
 from rlcourse.exercises.collecting import Collecting
-from rlcourse.exercises.drawn_models import live
+from rlcourse.exercises.drawn_models import live, policy_values
 from rlcourse.exercises.guard import Outcome
-from rlcourse.exercises.known import backups, model_plans, models
+from rlcourse.exercises.known import backups, goal_plans, model_plans, models
 from rlcourse.exercises.known.collecting import COLLECT_EPISODES, COLLECTING_ADVICE
-from rlcourse.exercises.known.policies import policy_values
 from rlcourse.exercises.mistakes import Edit
 from rlcourse.exercises.planners import Optimal
 from rlcourse.exercises.planning import POLICY_ADVICE, TOLERANCE
@@ -61,7 +60,7 @@ class OnEstimate(Optimal):
         before = np.copy(case.get("T", 0))
         policy = answer(*case.values())
         if not np.array_equal(case.get("T", 0), before):
-            raise guard.Halt("model-overwritten", model_plans.T_CHANGED)
+            raise guard.Halt("model-overwritten", goal_plans.T_CHANGED)
         return policy
 
     def expected(self, case: Case) -> Floats:
@@ -250,7 +249,7 @@ EXERCISES = (
         reference.plan_for_goal,
         "What a model buys",
         cases.goal_cases,
-        model_plans.PLAN_FOR_GOAL,
+        goal_plans.PLAN_FOR_GOAL,
         GOAL_TRAITS,
         tolerance=TOLERANCE,
         advice=PLAN_ADVICE,

@@ -15,6 +15,7 @@ from rlcourse.exercises.known.constant_alpha import CONSTANT_ALPHA_MC
 from rlcourse.exercises.known.mean_returns import EVERY_VISIT_MC, FIRST_VISIT_MC
 from rlcourse.exercises.known.pi import ESTIMATE_PI
 from rlcourse.exercises.known.returns import DISCOUNTED_RETURNS
+from rlcourse.exercises.mistakes import only
 from rlcourse.exercises.traits import EPISODE_TRAITS
 from rlcourse.validation import Floats
 from rlcourse.worlds import Step
@@ -212,7 +213,7 @@ EXERCISES = (
         trace_numbers,
         trace_statement,
         [f"V({name})" for name in NAMES],
-        [mistake for mistake in FIRST_VISIT_MC if mistake.name in BY_HAND],
+        only(FIRST_VISIT_MC, BY_HAND),
         asked=lambda V: V[:3],
     ),
     Coding(

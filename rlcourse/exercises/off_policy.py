@@ -1,6 +1,5 @@
 """The exercises of 09_off_policy."""
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,13 @@ from numpy.random import Generator
 
 from rlcourse import reference, results
 from rlcourse.exercises import drawn, showing
-from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle
+from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle, name_slip
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.known.off_policy_td import OFF_POLICY_TD
 from rlcourse.exercises.known.ratios import EPISODE_RATIO, IMPORTANCE_RATIOS, OWN_RATIO_DROPPED, like, product_is
 from rlcourse.exercises.known.reweighted_means import COUNT, NOT_WEIGHTED, ORDINARY_MC, WEIGHTED_MC, ZEROS_NOT_COUNTED
 from rlcourse.exercises.known.reweighted_pairs import COUNT_BY_STATE, ORDINARY_Q_MC
-from rlcourse.exercises.mistakes import Edit, Mistake
+from rlcourse.exercises.mistakes import Edit, Mistake, only
 from rlcourse.exercises.monte_carlo import TOLERANCE
 from rlcourse.exercises.traits import EPISODE_TRAITS, episodes_of, steps_of
 from rlcourse.reference.off_policy import ordinary_mc, ordinary_q_mc, weighted_mc
@@ -38,7 +37,7 @@ def logged(rng: Generator, paths: str, actions: str, rewards: str = "mixed", row
     """
     taken = map(int, actions.replace(" ", ""))
     episodes = [[step._replace(action=next(taken)) for step in each] for each in drawn.episodes(rng, paths, rewards)]
-    n_states = 1 + max(max(step.state, step.next_state) for step in chain(*episodes))
+    n_states = drawn.count_states(episodes)
     policy, behaviour = (np.resize(rng.permutation(pool), (n_states, len(pool[0]))) for pool in ROWS[rows])
     for table, states in (policy, more.pop("never", [])), (behaviour, more.pop("neither", [])):
         table[states, 1] += table[states, 0]
@@ -52,7 +51,7 @@ def logs(rng: Generator) -> list[Case]:
     repeated = logged(rng, "0 1 0 1 0 2 end", "11 11 0", "negative")
     repeated["episodes"][0][2:4] = repeated["episodes"][0][:2]
     on_policy = logged(rng, "0 1 0 2 end; 1 2 end", "011 0")
-    long = "; ".join(f"{drawn.wander(rng, 6, n)} 6 end" for n in (6, 24))
+    long = drawn.wanders(rng, 6, (6, "6 end"), (24, "6 end"))
     return [
         logged(rng, "0 1 end", "0", "positive"),
         logged(rng, "0 1 end; 0 1 end", "1 0", "whole"),
@@ -175,7 +174,7 @@ def trace_statement(episodes: list[Episode], policy: Floats, behaviour: Floats) 
 
 
 TRACE_MISTAKES = [
-    *(mistake for mistake in ORDINARY_Q_MC if mistake.name in BY_HAND),
+    *only(ORDINARY_Q_MC, BY_HAND),
     like("single-ratio", *product_is("r[k]")),
     ZEROS_NOT_COUNTED.shown_by(
         *(
@@ -198,14 +197,14 @@ TRACE_MISTAKES = [
 
 TARGET_LEFT, STAY = 0.8, 0.75
 ONE_LAP = "Write down what one more lap does to an episode's chance under b, and what it does to its squared ratio."
-WRONG_THRESHOLDS = [
-    (TARGET_LEFT * STAY, "ratio-not-squared", "That is what you get if π is not squared, but the whole ratio is."),
-    (STAY, "target-taken-as-greedy", "That holds for a target policy that always goes left, and this one does not."),
-    (TARGET_LEFT**2, "loop-chance-dropped", "A lap needs the world to loop back too, and that has its own chance."),
-    (TARGET_LEFT, "ratio-above-one", "Below that the ratios grow, but long episodes may become rare faster still."),
-    (TARGET_LEFT * STAY**0.5, "chance-under-b-dropped", "An episode's chance includes that of b going left each time."),
-    ((TARGET_LEFT * STAY) ** 2, "chance-squared", "Only the sample is squared. The chance of getting it is not."),
-]
+WRONG_THRESHOLDS = {
+    "ratio-not-squared": (TARGET_LEFT * STAY, "That is what you get if π is not squared, but the whole ratio is."),
+    "target-taken-as-greedy": (STAY, "That holds for a target policy that always goes left, and this one does not."),
+    "loop-chance-dropped": (TARGET_LEFT**2, "A lap needs the world to loop back too, and that has its own chance."),
+    "ratio-above-one": (TARGET_LEFT, "Below that the ratios grow, but long episodes may become rare faster still."),
+    "chance-under-b-dropped": (TARGET_LEFT * STAY**0.5, "An episode's chance includes that of b going left each time."),
+    "chance-squared": ((TARGET_LEFT * STAY) ** 2, "Only the sample is squared. The chance of getting it is not."),
+}
 
 
 def threshold_objection(answer: Any) -> Objection | None:
@@ -214,10 +213,8 @@ def threshold_objection(answer: Any) -> Objection | None:
     if abs(got - TARGET_LEFT**2 * STAY) <= 0.005:
         return None
     finding = f"the variance does not turn infinite at {showing.number(got)}"
-    for wrong, name, why in WRONG_THRESHOLDS:
-        if abs(got - wrong) <= 0.005:
-            return Objection(finding, f"{why} {ONE_LAP}", name)
-    return Objection(finding, ONE_LAP)
+    slips = {name: (wrong, f"{why} {ONE_LAP}") for name, (wrong, why) in WRONG_THRESHOLDS.items()}
+    return name_slip(got, 0.005, slips, finding, ONE_LAP)
 
 
 ORDINARY = "Ordinary importance sampling"

@@ -9,9 +9,8 @@ from rlcourse import results
 from rlcourse.call_graph import Function
 from rlcourse.exercises import showing, stuck
 from rlcourse.exercises.coding import Case, Coding, Fault, table_fault
-from rlcourse.exercises.drawn_models import live, model_rows
+from rlcourse.exercises.drawn_models import live, model_rows, policy_values
 from rlcourse.exercises.guard import Outcome
-from rlcourse.exercises.known.policies import policy_values
 from rlcourse.exercises.mistakes import Raises, Version
 from rlcourse.reference.planning import greedy_policy, q_from_v
 from rlcourse.validation import Floats

@@ -16,7 +16,7 @@ from rlcourse.exercises.known.policies import GREEDY_POLICY
 from rlcourse.exercises.known.policy_iteration import POLICY_ITERATION
 from rlcourse.exercises.known.sweeps import BLOWS_UP, Sweeps
 from rlcourse.exercises.known.value_iteration import OPTIMISATION, VALUE_ITERATION
-from rlcourse.exercises.mistakes import Mistake
+from rlcourse.exercises.mistakes import Mistake, only
 from rlcourse.exercises.planners import Greedy, OnModel, Optimal, Sweeping
 from rlcourse.validation import Floats
 from rlcourse.worlds.planning_grids import intended_route
@@ -69,15 +69,8 @@ TRACE_MISTAKES = [
         two_sweeps(replace(OPTIMISATION, merge=lambda Q: Q[range(3), [1, 0, 0]])),
     ),
     *(
-        Mistake(
-            mistake.name,
-            mistake.does,
-            mistake.why,
-            *(two_sweeps(version) for version in mistake.versions if isinstance(version, Sweeps)),
-            section=mistake.section,
-        )
-        for mistake in VALUE_ITERATION
-        if mistake.name in SLIPS_ON_PAPER
+        mistake.with_versions(*(two_sweeps(version) for version in mistake.versions if isinstance(version, Sweeps)))
+        for mistake in only(VALUE_ITERATION, SLIPS_ON_PAPER)
     ),
 ]
 

@@ -98,8 +98,7 @@ def evaluation_cases(rng: Generator) -> list[Case]:
 def greedy_cases(rng: Generator) -> list[Case]:
     def case(ranks: str, kind: str) -> Case:
         """Rows such as "021 110": a higher digit is a better action."""
-        rows = [list(map(int, row)) for row in ranks.split()]
-        return {"Q": np.array([np.sort(drawn.values(rng, len(row), kind))[row] for row in rows])}
+        return {"Q": np.array([drawn.ranked(rng, row, kind) for row in ranks.split()])}
 
     zeros = case("012 210 120 012", "positive")
     zeros["Q"] -= zeros["Q"].max(axis=1, keepdims=True)

@@ -60,16 +60,9 @@ class Project(Exercise):
 
     @guard.no_warnings()
     def observe(self, answer: Any, seed: int, student_id: Any = None) -> Observation:
-        """As for a coding exercise, a second attempt uses the student's own earlier functions."""
-        if not callable(answer) and not guard.is_unattempted(answer):
-            return [[Outcome(None, "error", f"{self.name} is {type(answer).__name__}, not a function.")]]
         forests(seed)  # not on the agent's time
-        deadline = time.thread_time() + SECONDS
-        with guard.stand_ins(self.name, answer) as stood_in:
-            attempts = [self._outcomes(answer, seed, deadline)]
-        if stood_in and self._failure(attempts[0], seed):
-            attempts.append(self._outcomes(answer, seed, deadline))
-        return attempts
+        run = functools.partial(self._outcomes, answer, seed, deadline=time.thread_time() + SECONDS)
+        return guard.attempts(self.name, answer, run, lambda outcomes: not self._failure(outcomes, seed))
 
     def _outcomes(self, answer: Function, seed: int, deadline: float) -> list[Outcome]:
         def keep(forest: Forest, luck: int) -> Any:

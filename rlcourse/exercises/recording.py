@@ -72,7 +72,7 @@ class Recorder(gymnasium.Env[Any, Any]):
         return next_state, reward, terminated, truncated, {}
 
     def _draw(self, outcomes: list[Any]) -> Any:
-        """`worlds.outcomes.draw` on plain lists, which is several times quicker."""
+        """Several times quicker than `worlds.outcomes.draw`. Unlike it, this spends a draw on a certainty too."""
         remaining = self._random.random()
         for outcome in outcomes:
             remaining -= outcome[0]

@@ -15,6 +15,7 @@ from rlcourse.exercises.known.batch_td import BATCH_TD
 from rlcourse.exercises.known.td import STALE_WITHIN_EPISODE, TD0
 from rlcourse.exercises.known.td_error import TD_ERROR
 from rlcourse.exercises.mistakes import edited
+from rlcourse.exercises.monte_carlo import NAMES, PATHS
 from rlcourse.exercises.traits import EPISODE_TRAITS, STEP_TRAITS
 from rlcourse.worlds import Step
 
@@ -45,13 +46,13 @@ def error_cases(rng: Generator) -> list[Case]:
 def learning_case(rng: Generator, paths: str, rewards: str = "mixed", values: str = "mixed", **fixed: float) -> Case:
     """The arguments `(episodes, V, alpha, gamma)`, and any others that are `fixed`."""
     episodes = drawn.episodes(rng, paths, rewards)
-    n_states = 1 + max(max(step.state, step.next_state) for episode in episodes for step in episode)
+    n_states = drawn.count_states(episodes)
     alpha, gamma = drawn.one_of(rng, drawn.ALPHAS), drawn.one_of(rng, drawn.GAMMAS)
     return {"episodes": episodes, "V": drawn.values(rng, n_states, values), "alpha": alpha, "gamma": gamma, **fixed}
 
 
 def td0_cases(rng: Generator) -> list[Case]:
-    long = "; ".join(f"{drawn.wander(rng, 6, n)} {ending}" for n, ending in ((9, "end"), (30, "cut"), (12, "end")))
+    long = drawn.wanders(rng, 6, (9, "end"), (30, "cut"), (12, "end"))
     return [
         learning_case(rng, "0 1 end", "whole", "whole"),
         learning_case(rng, "0 1 cut", "whole", "whole"),
@@ -86,10 +87,6 @@ def batch_cases(rng: Generator) -> list[Case]:
         learning_case(rng, "1 0 2 end; 0 2 end; 0 2 end", "positive", "negative", alpha=0.06),
         learning_case(rng, "2 1 cut; 0 2 1 4 end; 1 2 0 cut", alpha=0.25, gamma=gamma),
     ]
-
-
-NAMES = "ABC"
-PATHS = ((0, 1, 0, 2), (1, 0, 1, 2), (0, 2, 0, 1), (2, 1, 2, 0), (1, 2, 1, 0), (2, 0, 2, 1))
 
 
 def trace_numbers(pick: Pick) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from rlcourse.exercises.known.n_step_return import N_STEP_RETURN
 from rlcourse.exercises.known.n_step_td import N_STEP_TD
 from rlcourse.exercises.known.traces import TD_LAMBDA
 from rlcourse.exercises.known.true_online import TRUE_ONLINE
+from rlcourse.exercises.monte_carlo import NAMES
 from rlcourse.exercises.traits import EPISODE_TRAITS, episodes_of
 from rlcourse.worlds import Step
 
@@ -81,7 +82,7 @@ def lambda_return_cases(rng: Generator) -> list[Case]:
 
 
 def long_paths(rng: Generator) -> str:
-    return "; ".join(f"{drawn.wander(rng, 6, n)} {ending}" for n, ending in ((7, "cut"), (22, "end"), (6, "end")))
+    return drawn.wanders(rng, 6, (7, "cut"), (22, "end"), (6, "end"))
 
 
 def n_step_td_cases(rng: Generator) -> list[Case]:
@@ -218,7 +219,7 @@ EXERCISES = (
         reference.td_lambda,
         trace_numbers,
         trace_statement,
-        [f"V({name})" for name in td.NAMES],
+        [f"V({name})" for name in NAMES],
         TD_LAMBDA,
         asked=lambda V: V[:3],
     ),

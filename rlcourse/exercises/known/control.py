@@ -35,7 +35,7 @@ def each_episode(*lines: str) -> list[Edit]:
 
 def _acting(learner: Function, mistake: Mistake) -> Mistake:
     versions = [Acting(learner, policy) for policy in mistake.versions if isinstance(policy, Policy)]
-    return Mistake(mistake.name, mistake.does, mistake.why, *versions, section=mistake.section)
+    return mistake.with_versions(*versions)
 
 
 def _delayed(update: str) -> list[Edit]:

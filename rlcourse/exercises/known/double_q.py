@@ -4,7 +4,7 @@ from rlcourse.call_graph import Function
 from rlcourse.exercises.known import q_updates, td_error
 from rlcourse.exercises.known.borrowing import ONE_STEP, borrowed
 from rlcourse.exercises.known.q_updates import AT_END, BEST_NEXT, ENTRY, SAME_ACTION, UPDATE
-from rlcourse.exercises.mistakes import Edit, Mistake, Raises, edited
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, edited, only
 from rlcourse.reference.control import double_q_update
 from rlcourse.validation import Floats
 from rlcourse.worlds import Step
@@ -100,7 +100,7 @@ DOUBLE_TARGETS = [
 ]
 AS_IN_Q_LEARNING = borrowed(q_updates.Q_LEARNING_UPDATE, BEST_NEXT, "row-for-number", "bad-index")
 LOST_IN_COPYING = "bootstraps-after-end", "last-step-skipped", "no-discount", "no-reward", "table-unchanged"
-ONE_SIDED = [*DOUBLE_TARGETS, *(mistake for mistake in AS_IN_Q_LEARNING if mistake.name in LOST_IN_COPYING)]
+ONE_SIDED = [*DOUBLE_TARGETS, *only(AS_IN_Q_LEARNING, LOST_IN_COPYING)]
 DOUBLE_Q_UPDATE = [
     Mistake(
         "coin-misread",
@@ -160,7 +160,7 @@ ON_PAPER = """other-tables-max one-table-does-both roles-swapped tables-merged p
 old-value-from-other-table bootstraps-after-end last-step-skipped no-discount discount-misplaced no-reward error-sign
 old-value-not-removed alpha-weights-old alpha-ignored step-replaces-estimate alpha-gamma-swapped"""
 DOUBLE_Q_TRACE = [
-    *(mistake for mistake in [*DOUBLE_TARGETS, *AS_IN_Q_LEARNING] if mistake.name in ON_PAPER.split()),
+    *only([*DOUBLE_TARGETS, *AS_IN_Q_LEARNING], ON_PAPER.split()),
     Mistake(
         "stale-values",
         "reads each target from the tables as they were at the start",

@@ -1,7 +1,7 @@
 """Known mistakes in Dyna-Q, which also inherits those of the Q-learning update."""
 
 from rlcourse.exercises.known import q_updates, td
-from rlcourse.exercises.mistakes import Edit, Mistake, Raises, each
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, each, only
 
 REAL = "q_learning_update(Q, step, alpha, gamma)"
 REPLAY = "q_learning_update(Q, model[pair], alpha, gamma)"
@@ -218,4 +218,4 @@ ON_PAPER = """
     plans-from-untried no-direct-learning no-planning first-outcome-kept stale-values bootstraps-after-end no-bootstrap
     no-discount same-action-again old-value-not-removed alpha-ignored alpha-weights-old discount-misplaced error-sign
 """
-BY_HAND = [mistake for mistake in DYNA_Q if mistake.name in ON_PAPER.split()]
+BY_HAND = only(DYNA_Q, ON_PAPER.split())

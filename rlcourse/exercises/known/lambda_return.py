@@ -1,16 +1,15 @@
 """Known mistakes in the λ-return: as a weighted sum, as a recursion and as a sum of TD errors."""
 
 from rlcourse.exercises.known import td_error, updates
-from rlcourse.exercises.known.n_step_return import (
+from rlcourse.exercises.known.windows import (
     CUT_AS_END,
     POWER_BRACKETS,
     RETURN_MISTAKES,
     STARTS_LATE,
     T_IGNORED,
     WINDOW_TOO_LONG,
-    through,
 )
-from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, Version, through
 from rlcourse.reference.traces import lambda_returns
 from rlcourse.validation import Floats
 from rlcourse.worlds import Episode

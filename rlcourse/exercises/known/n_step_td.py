@@ -3,15 +3,9 @@
 from collections.abc import Sequence
 
 from rlcourse.exercises.known import td, td_error, updates
-from rlcourse.exercises.known.n_step_return import (
-    FOUND_BY_VALUE,
-    RETURN_MISTAKES,
-    SHORT_WINDOW,
-    WINDOW,
-    WINDOW_MISTAKES,
-    through,
-)
-from rlcourse.exercises.mistakes import Edit, Mistake
+from rlcourse.exercises.known.n_step_return import SHORT_WINDOW, WINDOW_MISTAKES
+from rlcourse.exercises.known.windows import FOUND_BY_VALUE, RETURN_MISTAKES, WINDOW
+from rlcourse.exercises.mistakes import Edit, Mistake, through
 from rlcourse.reference.traces import n_step_return
 from rlcourse.validation import Floats
 from rlcourse.worlds import Episode

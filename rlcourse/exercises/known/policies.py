@@ -24,12 +24,6 @@ def last_best(Q: Floats) -> Floats:
     return first_best(Q[:, ::-1])[:, ::-1]
 
 
-def policy_values(T: Floats, R: Floats, policy: Floats, gamma: float) -> Floats:
-    """Exactly, by a linear solve. With γ = 1 the policy must end."""
-    moves, rewards = np.einsum("sa,san->sn", policy, T), np.einsum("sa,san,san->s", policy, T, R)
-    return np.linalg.solve(np.eye(len(T)) - gamma * moves, rewards).astype(float)
-
-
 def any_ties(*distortions: Function) -> list[Function]:
     """Each `distortion(Q, greedy)`, for each usual way of breaking ties."""
     return [

@@ -8,9 +8,9 @@ import numpy as np
 
 from rlcourse.call_graph import Function
 from rlcourse.exercises import stuck
-from rlcourse.exercises.drawn_models import live
+from rlcourse.exercises.drawn_models import live, policy_values
 from rlcourse.exercises.known import backups, sweeps
-from rlcourse.exercises.known.policies import FROM_ZERO, NOT_A_TABLE, TIES_UNSHARED, WORST, first_best, policy_values
+from rlcourse.exercises.known.policies import FROM_ZERO, NOT_A_TABLE, TIES_UNSHARED, WORST, first_best
 from rlcourse.exercises.mistakes import Mistake, Raises
 from rlcourse.reference.planning import greedy_policy, q_from_v
 from rlcourse.validation import Floats

@@ -64,7 +64,7 @@ class Sweeps:
         edits = [edit for edit in mistake.versions if isinstance(edit, Edit)]
         styles = (MAX_SWEEPS, 0) if mistake.name in UNSTABLE else (MAX_SWEEPS,)
         versions = [replace(self, backup=_edited_backup(edit), in_place_from=k) for edit in edits for k in styles]
-        return Mistake(mistake.name, mistake.does, mistake.why, *versions, section=mistake.section)
+        return mistake.with_versions(*versions)
 
 
 def _edited_backup(edit: Edit) -> Function:
