@@ -11,7 +11,7 @@ from rlcourse.exercises.by_hand import HandTrace, Objection, Pick, Puzzle, name_
 from rlcourse.exercises.coding import Case, Coding, Traits
 from rlcourse.exercises.known.off_policy_td import OFF_POLICY_TD
 from rlcourse.exercises.known.ratios import EPISODE_RATIO, IMPORTANCE_RATIOS, OWN_RATIO_DROPPED, like, product_is
-from rlcourse.exercises.known.reweighted_means import COUNT, NOT_WEIGHTED, ORDINARY_MC, WEIGHTED_MC, ZEROS_NOT_COUNTED
+from rlcourse.exercises.known.reweighted_means import NOT_WEIGHTED, ORDINARY_MC, WEIGHTED_MC, ZEROS_NOT_COUNTED
 from rlcourse.exercises.known.reweighted_pairs import COUNT_BY_STATE, ORDINARY_Q_MC
 from rlcourse.exercises.mistakes import Edit, Mistake, only
 from rlcourse.exercises.monte_carlo import TOLERANCE
@@ -173,16 +173,14 @@ def trace_statement(episodes: list[Episode], policy: Floats, behaviour: Floats) 
     )
 
 
+V_SKIPS_ZEROS = Edit("counts[state] += 1", "if not rho: continue\ncounts[state] += 1")
+Q_SKIPS_ZEROS = Edit("counts[pair] += 1", "if not rho: continue\ncounts[pair] += 1")
+Q_WEIGHTED = Q_SKIPS_ZEROS + Edit("[pair] += 1", "[pair] += rho", "(rho * returns[t] - Q", "rho * (returns[t] - Q")
 TRACE_MISTAKES = [
     *only(ORDINARY_Q_MC, BY_HAND),
     like("single-ratio", *product_is("r[k]")),
-    ZEROS_NOT_COUNTED.shown_by(
-        *(
-            Edit(COUNT, f"weight *= {counted}\n{COUNT}")
-            for counted in ("rho > 0", "rho > 0 or pairs", "rho > 0 or not pairs")
-        )
-    ),
-    NOT_WEIGHTED.shown_by(Edit("if weighted else", "if weighted or pairs else")),
+    ZEROS_NOT_COUNTED.shown_by(V_SKIPS_ZEROS + Q_SKIPS_ZEROS, V_SKIPS_ZEROS, Q_SKIPS_ZEROS),
+    NOT_WEIGHTED.shown_by(Q_WEIGHTED),
     COUNT_BY_STATE.shown_by(Edit("[0, 1]]", "[0, 1] * 2 / 3]")),
     Mistake(
         "estimates-swapped",

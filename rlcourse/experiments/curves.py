@@ -18,18 +18,18 @@ from rlcourse.experiments.loops import Algorithm, Parameters
 from rlcourse.experiments.simulator import STEP, as_dicts, changing, policy_records, sample_episode, simulator
 from rlcourse.reference.arguments import convert
 from rlcourse.reference.monte_carlo import average_returns
-from rlcourse.reference.off_policy import average_reweighted
+from rlcourse.reference.off_policy import ordinary_average, weighted_average
 from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.worlds import Step, World
 from rlcourse.worlds.outcomes import Records
 
 MAX_POINTS = 100_000_000  # runs × episodes: 800 MB
-INCREMENTAL: dict[Algorithm, tuple[Any, ...]] = {  # a sample average's incremental form, and its last argument
+INCREMENTAL: dict[Algorithm, tuple[Any, ...]] = {  # a sample average's incremental form, and any last argument
     reference.first_visit_mc: (average_returns, False),
     reference.every_visit_mc: (average_returns, True),
-    reference.ordinary_mc: (average_reweighted, False),
-    reference.weighted_mc: (average_reweighted, True),
+    reference.ordinary_mc: (ordinary_average,),
+    reference.weighted_mc: (weighted_average,),
 }
 
 

@@ -25,49 +25,66 @@ def importance_ratios(episode: Episode, policy: Floats, behaviour: Floats) -> Fl
     return ratios
 
 
-def average_reweighted(
-    episodes: Sequence[Episode],
-    V: Floats,
-    counts: Floats,
-    policy: Floats,
-    behaviour: Floats,
-    gamma: float,
-    weighted: bool,
-    pairs: bool = False,
+def ordinary_average(
+    episodes: Sequence[Episode], V: Floats, counts: Floats, policy: Floats, behaviour: Floats, gamma: float
 ) -> Floats:
-    """Keep V at Σ ρG / N over first visits, or at Σ ρG / Σ ρ if `weighted`. With `pairs`, V is a flattened Q."""
+    """N(S) ← N(S) + 1 and V(S) ← V(S) + (ρG − V(S)) / N(S), for an episode's first visit to S."""
     for episode in episodes:
         returns = discounted_returns([step.reward for step in episode], gamma)
         ratios = importance_ratios(episode, policy, behaviour)
         seen = np.zeros(len(V), dtype=np.bool_)
         for t, step in enumerate(episode):
-            place, rho = step.state, ratios[t]
-            if pairs:
-                place = step.state * policy.shape[1] + step.action
-                rho = ratios[t + 1] if t + 1 < len(episode) else 1.0
-            if not seen[place]:
-                seen[place] = True
-                weight, target = (rho, returns[t]) if weighted else (1.0, rho * returns[t])
-                counts[place] += weight
-                if weight > 0:
-                    V[place] += weight / counts[place] * (target - V[place])
+            state, rho = step.state, ratios[t]
+            if not seen[state]:
+                seen[state] = True
+                counts[state] += 1
+                V[state] += (rho * returns[t] - V[state]) / counts[state]
     return V
 
 
 def ordinary_mc(episodes: Sequence[Episode], n_states: int, policy: Floats, behaviour: Floats, gamma: float) -> Floats:
     """Ordinary importance sampling: the mean of ρ(t:T−1) G(t) over the first visits to a state."""
-    return average_reweighted(episodes, np.zeros(n_states), np.zeros(n_states), policy, behaviour, gamma, False)
+    return ordinary_average(episodes, np.zeros(n_states), np.zeros(n_states), policy, behaviour, gamma)
+
+
+def weighted_average(
+    episodes: Sequence[Episode], V: Floats, counts: Floats, policy: Floats, behaviour: Floats, gamma: float
+) -> Floats:
+    """C(S) ← C(S) + ρ and V(S) ← V(S) + ρ / C(S) (G − V(S)), for an episode's first visit to S."""
+    for episode in episodes:
+        returns = discounted_returns([step.reward for step in episode], gamma)
+        ratios = importance_ratios(episode, policy, behaviour)
+        seen = np.zeros(len(V), dtype=np.bool_)
+        for t, step in enumerate(episode):
+            state, rho = step.state, ratios[t]
+            if not seen[state]:
+                seen[state] = True
+                counts[state] += rho
+                if rho > 0:
+                    V[state] += rho / counts[state] * (returns[t] - V[state])
+    return V
 
 
 def weighted_mc(episodes: Sequence[Episode], n_states: int, policy: Floats, behaviour: Floats, gamma: float) -> Floats:
     """Weighted importance sampling: the mean of G(t) over the first visits to a state, with weights ρ(t:T−1)."""
-    return average_reweighted(episodes, np.zeros(n_states), np.zeros(n_states), policy, behaviour, gamma, True)
+    return weighted_average(episodes, np.zeros(n_states), np.zeros(n_states), policy, behaviour, gamma)
 
 
 def ordinary_q_mc(episodes: Sequence[Episode], policy: Floats, behaviour: Floats, gamma: float) -> Floats:
     """The mean of ρ(t+1:T−1) G(t) over the first visits to a pair: its own action is given, and needs no ratio."""
-    Q, counts = np.zeros((2, policy.size))
-    return average_reweighted(episodes, Q, counts, policy, behaviour, gamma, False, pairs=True).reshape(policy.shape)
+    Q, counts = np.zeros(policy.shape), np.zeros(policy.shape)
+    for episode in episodes:
+        returns = discounted_returns([step.reward for step in episode], gamma)
+        ratios = importance_ratios(episode, policy, behaviour)
+        seen = np.zeros(Q.shape, dtype=np.bool_)
+        for t, step in enumerate(episode):
+            pair = step.state, step.action
+            rho = ratios[t + 1] if t + 1 < len(episode) else 1.0
+            if not seen[pair]:
+                seen[pair] = True
+                counts[pair] += 1
+                Q[pair] += (rho * returns[t] - Q[pair]) / counts[pair]
+    return Q
 
 
 def off_policy_td(

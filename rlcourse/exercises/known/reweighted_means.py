@@ -15,19 +15,25 @@ from rlcourse.exercises.known.returns import FORWARDS
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
 RATIOS = "ratios = importance_ratios(episode, policy, behaviour)"
-VISIT = "if not seen[place]:"
-COUNT = "counts[place] += weight"
-AVERAGE = "V[place] += weight / counts[place] * (target - V[place])"
-WEIGHT = "weight, target = (rho, returns[t]) if weighted else (1.0, rho * returns[t])"
+VISIT = "if not seen[state]:"
+SEEN = "seen[state] = True"
+TOTAL_WEIGHT = "counts[state] += rho"
+AVERAGE = "V[state] += (rho * returns[t] - V[state]) / counts[state]"
+WEIGHTED_AVERAGE = "V[state] += rho / counts[state] * (returns[t] - V[state])"
+
+
+def on_visit(lines: str) -> Edit:
+    """These lines, at each first visit and ahead of its update."""
+    return Edit(SEEN, f"{SEEN}\n{lines}")
 
 
 def estimate_is(*formulas: str, unvisited: str = "0.0") -> list[Edit]:
     """Each estimate by other formulas in the ratios `W` and returns `G` of its `n` visits, and `S` = Σ WG."""
-    keep = visits.before_the_episodes("kept = [[] for _ in V]") + Edit(
-        WEIGHT, "kept[place].append((rho, returns[t]))\ncontinue"
-    )
-    each = "for s, n in enumerate(map(len, kept)) for W, G in [np.reshape(kept[s], (n, 2)).T] for S in [W @ G]"
-    return [keep + Edit("return V", f"return np.array([({f}) if n else {unvisited} {each}])") for f in formulas]
+    keep = visits.before_the_episodes("kept = {s: [] for s in np.ndindex(V.shape)}")
+    keep += on_visit("kept[tuple(np.ravel(state))].append((rho, returns[t]))\ncontinue")
+    each = "for s in kept for n in [len(kept[s])] for W, G in [np.reshape(kept[s], (n, 2)).T] for S in [W @ G]"
+    tables = (f"np.reshape([({formula}) if n else {unvisited} {each}], V.shape)" for formula in formulas)
+    return [keep + Edit("return V", f"return {table}") for table in tables]
 
 
 def over_weights(*formulas: str) -> list[Edit]:
@@ -35,16 +41,26 @@ def over_weights(*formulas: str) -> list[Edit]:
     return estimate_is(*(f"{formula} if W.any() else 0" for formula in formulas))
 
 
-def mean_becomes(*formulas: str) -> list[Edit]:
+def mean_becomes(*formulas: str, update: str = AVERAGE) -> list[Edit]:
     """The new estimate by other formulas in `old`, `rho`, `G` and the count or total weight `C`."""
-    return [Edit(AVERAGE, f"old, G, C = V[place], returns[t], counts[place]\nV[place] = {f}") for f in formulas]
+    return [Edit(update, f"old, G, C = V[state], returns[t], counts[state]\nV[state] = {f}") for f in formulas]
+
+
+def weighted_mean_becomes(*formulas: str) -> list[Edit]:
+    return mean_becomes(*formulas, update=WEIGHTED_AVERAGE)
 
 
 def recursion_is(*formulas: str) -> list[Edit]:
     """The return `G` by other formulas in a step's reward `r`, its ratio `w`, and the product `W` from there on."""
     loop = "G = 0.0\nfor u in range(len(episode) - 1, t - 1, -1):\n    r, W = episode[u].reward, ratios[u]\n"
     loop += "    w = action_ratio(*episode[u][:2], policy, behaviour)\n    G = "
-    return [Edit(WEIGHT, f"{loop}{f}\nreturns[t] = G\n{WEIGHT}") for f in formulas]
+    return [on_visit(f"{loop}{f}\nreturns[t] = G") for f in formulas]
+
+
+def counts_revisits(amount: str, total: str) -> Mistake:
+    """Only first visits reach the sum, yet each later one adds this `amount` to the `total` that divides it."""
+    revisits = Edit(VISIT, f"counts[state] += seen[state] * {amount}\n{VISIT}")
+    return like("count-and-sum-disagree", revisits + estimate_is(f"S / (counts[s] + {total}) if S else 0")[0])
 
 
 EVERY_VISIT = Edit(VISIT, "if True:")
@@ -52,26 +68,24 @@ CARRIED = visits.before_the_episodes("ratios = [1.0]") + Edit("ratios = importan
 PER_DECISION, *INSIDE = recursion_is(
     "w * (r + gamma * G)", "W * (r + gamma * G)", "W * r + gamma * G", "w * r + gamma * G"
 )
-RATIO_NOT_AGAIN = Edit("(1.0, rho * ", "(1.0, ")
-COUNTS_REVISITS = Edit(VISIT, f"counts[place] += seen[place] * (rho if weighted else 1)\n{VISIT}")
+RATIO_NOT_AGAIN = Edit("(rho * returns[t] -", "(returns[t] -")
 SAMPLE_MISTAKES = [
     *PRODUCT_MISTAKES,
     *core(*visits.CREDIT_MISTAKES, but="returns-indexed-by-state"),
     visits.INTEGER_ARRAY,
     like("every-visit", EVERY_VISIT),
-    like("seen-not-cleared", visits.before_the_episodes("ever = np.zeros(len(V), bool)") + Edit("seen[", "ever[")),
+    like("seen-not-cleared", visits.before_the_episodes("ever = np.zeros(V.shape, bool)") + Edit("seen[", "ever[")),
     like(
         "returns-indexed-by-state",
-        Edit(WEIGHT, WEIGHT.replace("[t]", "[step.state]")),
-        Edit("ratios[t]", "ratios[step.state]"),
+        Edit("returns[t] - V", "returns[step.state] - V"),
+        on_visit("rho = ratios[step.state]"),
     ),
     like("sum-not-mean", *estimate_is("S")),
-    like("wrong-count", *estimate_is("S / len(episodes)", "S / sum(map(len, kept))", "S / sum(map(len, episodes))")),
-    like("sums-the-past", FORWARDS + product_is("r[: k + 1].prod()")[0]),
     like(
-        "count-and-sum-disagree",
-        COUNTS_REVISITS + estimate_is("S / (counts[s] + (W.sum() if weighted else n)) if S else 0")[0],
+        "wrong-count",
+        *estimate_is("S / len(episodes)", "S / sum(map(len, kept.values()))", "S / sum(map(len, episodes))"),
     ),
+    like("sums-the-past", FORWARDS + product_is("r[: k + 1].prod()")[0]),
     like("tables-not-zero", Edit("return V", "return np.where(counts > 0, V, 1)")),
     ROW_FOR_NUMBER,
     like("key-missing", Raises(r"^KeyError: [\d(]")),
@@ -100,17 +114,16 @@ SAMPLE_MISTAKES = [
         + visits.before_the_episodes("returns = [0.0]")
         + Edit(visits.REWARDS, f"{visits.REWARDS} + [returns[0]]"),
     ),
-    Mistake(
-        "ratio-inside-return",
-        "mixes the ratios into the return, or the discount into the ratios",
-        "Here the return is made of rewards and γ alone, and the product of ratios alone. They meet only at the visit.",
-        PER_DECISION,
-        *INSIDE,
-        *(edit + RATIO_NOT_AGAIN for edit in INSIDE),
-        *recursion_is("r + gamma * W * G", "r + gamma * w * G"),
-        Edit(WEIGHT, f"rho *= gamma ** (len(episode) - t)\n{WEIGHT}"),
-    ),
 ]
+RATIO_INSIDE = Mistake(
+    "ratio-inside-return",
+    "mixes the ratios into the return, or the discount into the ratios",
+    "Here the return is made of rewards and γ alone, and the product of ratios alone. They meet only at the visit.",
+    PER_DECISION,
+    *INSIDE,
+    *recursion_is("r + gamma * W * G", "r + gamma * w * G"),
+    on_visit("rho *= gamma ** (len(episode) - t)"),
+)
 NOT_WEIGHTED = Mistake(
     "divides-by-ratios",
     "divides by the sum of the ratios",
@@ -124,10 +137,12 @@ ZEROS_NOT_COUNTED = Mistake(
     "does not count a visit whose ratio is 0",
     "It is a sample of 0, and belongs in the mean: the large ratios are large in order to make up for it.",
     *over_weights("S / np.count_nonzero(W)"),
-    Edit(WEIGHT, f"if not ratios[t + 1 :].all(): continue\n{WEIGHT}"),
+    on_visit("if not ratios[t + 1 :].all(): continue"),
 )
 ORDINARY_MISTAKES = [
     *SAMPLE_MISTAKES,
+    RATIO_INSIDE.also(*(edit + RATIO_NOT_AGAIN for edit in INSIDE)),
+    counts_revisits("1", "n"),
     NOT_WEIGHTED,
     like("ratio-upside-down", ratio_is("b / p")[0] + estimate_is("S / n")[0]),
     ZEROS_NOT_COUNTED,
@@ -141,12 +156,12 @@ ORDINARY_MISTAKES = [
     like("count-too-high", *estimate_is("S / (n + 1)")),
     like("latest-return-only", *estimate_is("W[-1] * G[-1]", "W[-1] * G[-1] / n")),
     like("unvisited-not-zero", *estimate_is("S / n", unvisited="np.nan")),
-    like("divides-too-often", *mean_becomes("(old + target) / C")),
-    updates.ONLY_ADDS.shown_by(*mean_becomes("old + target / C")),
-    updates.WRONG_WAY.shown_by(*mean_becomes("old - (target - old) / C")),
-    updates.OVERWRITES.shown_by(*mean_becomes("(target - old) / C")),
+    like("divides-too-often", *mean_becomes("(old + rho * G) / C")),
+    updates.ONLY_ADDS.shown_by(*mean_becomes("old + rho * G / C")),
+    updates.WRONG_WAY.shown_by(*mean_becomes("old - (rho * G - old) / C")),
+    updates.OVERWRITES.shown_by(*mean_becomes("(rho * G - old) / C")),
 ]
-STARTS_LATE = OWN_RATIO_DROPPED.also(Edit(WEIGHT, f"rho = ratios[t + 1]\n{WEIGHT}"))
+STARTS_LATE = OWN_RATIO_DROPPED.also(on_visit("rho = ratios[t + 1]"))
 ORDINARY_MC = [
     STARTS_LATE,
     Mistake(
@@ -158,17 +173,19 @@ ORDINARY_MC = [
     *ORDINARY_MISTAKES,
 ]
 
-ERRORS_MISWEIGHED = mean_becomes("old + (rho * G - old) / C", "old + (G - old) / C", "old + rho * (G - old)")
+ERRORS_MISWEIGHED = weighted_mean_becomes("old + (rho * G - old) / C", "old + (G - old) / C", "old + rho * (G - old)")
 WEIGHTED_MC = [
     STARTS_LATE,
     *SAMPLE_MISTAKES,
+    RATIO_INSIDE,
+    counts_revisits("rho", "W.sum()"),
     Mistake(
         "divides-by-count",
         "divides by the number of visits",
         "That is ordinary importance sampling. A weighted mean divides by the sum of its weights.",
         *estimate_is("S / n"),
         *over_weights("S / np.count_nonzero(W)", "S / W.sum() / n"),
-        Edit(COUNT, "counts[place] += 1"),
+        Edit(TOTAL_WEIGHT, "counts[state] += 1"),
     ),
     Mistake(
         "no-weight-yet",
@@ -192,27 +209,27 @@ WEIGHTED_MC = [
         *over_weights("S / W.mean()"),
         *estimate_is("1.0 * W.any()", "1.0 * (S > 0)", "S / W[-1] if W[-1] else 0"),
         *ERRORS_MISWEIGHED,
-        *(Edit("if weight > 0", "if counts[place] > 0") + edit for edit in ERRORS_MISWEIGHED[:2]),
+        *(Edit("if rho > 0", "if counts[state] > 0") + edit for edit in ERRORS_MISWEIGHED[:2]),
     ),
     Mistake(
         "total-weight-shared",
         "divides by one total weight for all the states",
         "Each state is averaged over its own visits, so each needs its own sum of ratios.",
-        *over_weights("S / sum(w for each in kept for w, _ in each)"),
+        *over_weights("S / sum(w for each in kept.values() for w, _ in each)"),
     ),
     Mistake(
         "weight-added-late",
         "divides by a total that does not yet hold the new weight",
         "Add the visit's ratio to the total first, so that the first return with any weight becomes the estimate.",
-        *mean_becomes("old + rho / (C - rho) * (G - old) if C > rho else old"),
+        *weighted_mean_becomes("old + rho / (C - rho) * (G - old) if C > rho else old"),
     ),
     like(
         "latest-return-only",
         *over_weights("G[W > 0][-1]", "W[-1] * G[-1] / W.sum()"),
         *estimate_is("G[-1] * (W[-1] > 0)"),
     ),
-    updates.INTEGER_ARRAY.shown_by(Edit(COUNT, "counts[place] += int(weight)", "weight > 0", "counts[place] > 0")),
-    updates.ONLY_ADDS.shown_by(*mean_becomes("old + rho / C * G")),
-    updates.WRONG_WAY.shown_by(*mean_becomes("old - rho / C * (G - old)")),
-    updates.OVERWRITES.shown_by(*mean_becomes("rho / C * (G - old)")),
+    updates.INTEGER_ARRAY.shown_by(Edit(TOTAL_WEIGHT, "counts[state] += int(rho)", "rho > 0", "counts[state] > 0")),
+    updates.ONLY_ADDS.shown_by(*weighted_mean_becomes("old + rho / C * G")),
+    updates.WRONG_WAY.shown_by(*weighted_mean_becomes("old - rho / C * (G - old)")),
+    updates.OVERWRITES.shown_by(*weighted_mean_becomes("rho / C * (G - old)")),
 ]

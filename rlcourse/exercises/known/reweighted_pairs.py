@@ -2,23 +2,24 @@
 
 from rlcourse.exercises.known import visits
 from rlcourse.exercises.known.ratios import like
-from rlcourse.exercises.known.reweighted_means import EVERY_VISIT, ORDINARY_MISTAKES, WEIGHT, estimate_is
+from rlcourse.exercises.known.reweighted_means import EVERY_VISIT, ORDINARY_MISTAKES, estimate_is, on_visit
 from rlcourse.exercises.mistakes import Edit, Mistake, Raises
 
+AS_STATES = Edit("Q", "V", "pair", "state")  # the names that the edits of `ordinary_average` expect
 LATER = "rho = ratios[t + 1] if t + 1 < len(episode) else 1.0"
 
 COUNT_BY_STATE = Mistake(
     "count-by-state",
     "divides by the number of visits to the state",
     "Each pair is averaged over its own visits.",
-    *estimate_is("S / sum(map(len, kept[s - s % policy.shape[1] :][: policy.shape[1]]))"),
+    *estimate_is("S / sum(len(kept[s[0], a]) for a in range(V.shape[1]))"),
 )
-ORDINARY_Q_MC = [
+MISTAKES = [
     Mistake(
         "first-action-in-ratio",
         "includes the ratio of the pair's own action",
         "Q asks what follows if that action is taken, so its chance plays no part. The product starts one step later.",
-        Edit(LATER, "pass"),
+        Edit(LATER, "rho = ratios[t]"),
     ),
     Mistake(
         "first-visit-by-state",
@@ -39,7 +40,7 @@ ORDINARY_Q_MC = [
         "That fails where the target policy never takes the action. Leave the ratio out of the product instead.",
         *(
             Edit(LATER, f"own = action_ratio(*step[:2], policy, behaviour)\nrho = {rho}")
-            for rho in ("rho / own", "rho / own if own else 0.0")
+            for rho in ("ratios[t] / own", "ratios[t] / own if own else 0.0")
         ),
     ),
     COUNT_BY_STATE,
@@ -47,8 +48,8 @@ ORDINARY_Q_MC = [
         "wrong-entry-updated",
         "stores a pair's samples in other entries than its own",
         "The table is indexed by the state where the action was chosen, and then by that action.",
-        Edit(WEIGHT, f"place += (step.next_state - step.state) * policy.shape[1]\n{WEIGHT}"),
-        Edit("reshape(policy.shape)", "reshape(policy.shape).T"),
+        on_visit("state = step.next_state, step.action"),
+        Edit("return V", "return V.T"),
     ),
     Mistake(
         "first-visit-by-step",
@@ -60,3 +61,4 @@ ORDINARY_Q_MC = [
     visits.LAST_VISITS.shown_by(*visits.visits_are("step[:2] not in [later[:2] for later in episode[t + 1 :]]")),
     *ORDINARY_MISTAKES,
 ]
+ORDINARY_Q_MC = [mistake.after(AS_STATES) for mistake in MISTAKES]
