@@ -4,6 +4,7 @@ import ast
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
@@ -52,6 +53,16 @@ class ClearAnswers(ClearSolutions):
         return None
 
 
+class DropUnusedImages(NbGraderPreprocessor):
+    """An image that was pasted into a model answer or a mark scheme stays in its cell when the text is cleared."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Processed:
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{unquote(name)}" not in unquote(cell.source):
+                del cell.attachments[name]
+        return cell, resources
+
+
 class NeverSkipTests(NbGraderPreprocessor):
     """A skipped test cell raises nothing, so a student who tagged one as a demo would earn its points."""
 
@@ -76,7 +87,8 @@ class HideTestOutput(NbGraderPreprocessor):
 
 
 RELEASE_STEPS = [
-    ClearAnswers if step is ClearSolutions else step for step in GenerateAssignment.preprocessors.default()
+    *(ClearAnswers if step is ClearSolutions else step for step in GenerateAssignment.preprocessors.default()),
+    DropUnusedImages,
 ]
 
 

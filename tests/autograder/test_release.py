@@ -60,6 +60,19 @@ def test_the_zip_holds_nothing_private_and_runs_without_the_grader(course, tmp_p
     assert f"there is no 4. Notebooks in this folder: {PRACTICE}.ipynb" in typo.stderr
 
 
+def test_an_image_pasted_into_a_model_answer_is_not_released(course):
+    source = nbformat.read(course.notebook("source", PRACTICE), 4)
+    question, answer = source.cells[-3:-1]
+    question.source += "\n![](attachment:the%20chain.png)"
+    question.attachments = {"the chain.png": {"image/png": "ASKD"}}
+    answer.source = answer.source.replace(MODEL_PROSE, "![](attachment:image.png)")
+    answer.attachments = {"image.png": {"image/png": "SOLVED00"}}
+    nbformat.write(source, course.notebook("source", PRACTICE))
+    release(course, PRACTICE)
+    given = course.notebook("release", PRACTICE).read_text()
+    assert "ASKD" in given and "SOLVED00" not in given
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
