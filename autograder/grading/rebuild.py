@@ -221,7 +221,12 @@ def _typed_into(slot: Slot, source: str, words: set[str]) -> str:
         ours = set(slot.released.splitlines())
         return "\n".join(line for line in source.splitlines() if line not in ours).strip()
 
+    original = statements(slot.cell.source)
+    locked = {name for statement in original for name in _bound(statement)} if slot.name else set()
+
     def matters(statement: ast.stmt) -> bool:
+        if slot.kind is Kind.GIVEN and locked & _bound(statement):
+            return False  # it may be the lesson's own line, from before a correction
         if slot.kind is Kind.DEMO and isinstance(statement, ast.With):
             return False  # a demo's block forgets its names
         return slot.kind is Kind.GIVEN or any(
@@ -230,10 +235,20 @@ def _typed_into(slot: Slot, source: str, words: set[str]) -> str:
             for node in ast.walk(statement)
         )
 
-    given = {ast.dump(statement) for statement in statements(slot.cell.source)}
+    given = {ast.dump(statement) for statement in original}
     try:
         return "\n".join(
             ast.unparse(each) for each in statements(source) if ast.dump(each) not in given and matters(each)
         )
     except RecursionError:
         return ""
+
+
+def _bound(statement: ast.stmt) -> set[str]:
+    """The names that a definition or an assignment gives a new value."""
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target):
+            return {node.id for node in getattr(target, "elts", [target]) if isinstance(node, ast.Name)}
+    return set()

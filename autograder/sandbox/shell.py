@@ -7,6 +7,7 @@ import numbers
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -50,8 +51,7 @@ class Shell:
                         raise
                     reply["error"] = reply["error"] or _summary(error)
                 else:
-                    is_number = isinstance(value, numbers.Real)
-                    reply["value"] = value if isinstance(value, bool) else float(value) if is_number else None
+                    reply["value"] = _as_credit(value)
         return reply
 
     def _execute(self, statement: ast.stmt, filename: str) -> Any:
@@ -93,6 +93,13 @@ def _capturing(reply: Reply) -> Iterator[None]:
     except BaseException as error:
         reply["error"] = _summary(error)
     reply["output"] = output.getvalue()
+
+
+def _as_credit(value: Any) -> bool | float | None:
+    """What a cell's last value may say about its score."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    return float(value) if isinstance(value, numbers.Real) else None
 
 
 def _summary(error: BaseException) -> str:

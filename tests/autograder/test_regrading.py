@@ -10,13 +10,16 @@ import nbformat
 import pytest
 
 from autograder import CourseError
-from autograder.course import Course
-from autograder.grading import grader
+from autograder.grading import batch, grader, terminal
 from autograder.grading.standing import Status
+from autograder.release import release
+from tests.autograder.courses import with_setting
 from tests.autograder.hand_ins import (
     FULL,
     PRACTICE,
+    RIGHT,
     WRONG_TD0,
+    HandIn,
     auto_scores,
     exported,
     feedback,
@@ -101,6 +104,40 @@ def test_a_changed_lesson_is_regraded_and_a_faulty_test_is_nobodys_zero(course, 
         grade(course)
 
 
+def test_a_corrected_locked_cell_holds_for_work_that_has_the_old_one(course):
+    with editing_source(course) as cells:
+        cells.append(nbgrader_cell("numbers", "start, twice = 3, 7\nlimit = 1"))
+        cells.append(nbgrader_cell("test_twice", "assert double(start) == twice < limit", points=1))
+    release(course, PRACTICE)
+    work = HandIn.of(course).answering(**RIGHT).answering(double="def double(x):\n    return TWO * x")
+    hand_in(course, "ada", work.appending("setup", "TWO = 2"))
+    with editing_source(course) as cells:
+        cells[-2].source = "start, twice = 3, 6\nlimit = 10"
+    grade(course)
+    assert auto_scores(course) == {"ada": FULL | {"test_twice": 1}}
+
+
+def test_a_test_that_ends_in_numpys_false_earns_nothing_by_itself(course, right):
+    with editing_source(course) as cells:
+        cells.append(nbgrader_cell("test_all", "(double(np.arange(3)) == [0, 2, 4]).all()", points=1))
+    hand_in(course, "right", right)
+    hand_in(course, "wrong", right.answering(double="def double(x):\n    return x"))
+    grade(course)
+    assert {student: row["test_all"] for student, row in exported(course).items()} == {"right": "1", "wrong": ""}
+
+
+def test_every_score_that_moved_is_listed_with_those_that_moved_alike():
+    many = [f"s{n:03}" for n in range(150)]
+    run = batch.Run(moved={"zoe\x1b": (9, None), **dict.fromkeys(reversed(many), (9, 11)), "ada": (6, 11)})
+    assert str(terminal.describe(PRACTICE, run)).splitlines()[:5] == [
+        "Automatic points that moved",
+        "  ada: 6 -> 11",
+        f"  {', '.join(many)}: 9 -> 11",
+        "  zoe?: 9 -> no score",
+        "",
+    ]
+
+
 def test_a_fault_of_the_grader_gives_no_score_and_is_tried_again(course, right, monkeypatch):
     hand_in(course, "ada", right)
     with monkeypatch.context() as patch:
@@ -113,9 +150,7 @@ def test_a_fault_of_the_grader_gives_no_score_and_is_tried_again(course, right, 
 
 
 def test_due_dates_extensions_and_the_late_policy(course, right):
-    with open(course.root / "nbgrader_config.py", "a") as config:
-        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
-    course = Course(course.root)
+    course = with_setting(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
     stamps = {"early": "2030-01-01 12:00:00 +0100", "late": "2030-01-01 12:00:01 UTC", "garbled": "noon-ish"}
     for student, stamp in stamps.items():
         hand_in(
