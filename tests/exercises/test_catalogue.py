@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from rlcourse.exercises import guard
-from rlcourse.exercises.mistakes import Edit, Raises, edited
+from rlcourse.exercises.mistakes import Edit, Mistake, Raises, edited, only, without
 from tests.exercises.judging import CODING, verdict
 
 
@@ -39,3 +39,10 @@ def test_every_known_mistake_gets_its_own_name(exercise, open_reference, seeds):
                     if failure is None or failure.mistake != mistake.name:
                         misnamed[f"{mistake.name}[{i}] -> {failure.mistake if failure else 'passes'}"] += 1
     assert not misnamed, dict(misnamed)
+
+
+def test_mistakes_are_picked_only_by_names_that_exist():
+    first, second = (Mistake(name, "does", "why") for name in ("first", "second"))
+    assert only([first, second], ["second"]) == without([first, second], ["first"]) == [second]
+    with pytest.raises(LookupError, match="named third"):
+        without([first, second], ["first", "third"])
