@@ -105,11 +105,14 @@ class Directory:
         submissions = SUBMISSIONS.c.assignment_id.in_(select(Assignment.id).where(Assignment.name.in_(lessons)))
         records = RECORDS.c.lesson.in_(lessons)
         folders = list(zip(self._folders(lessons, old), self._folders(lessons, new), strict=True))
-        is_graded = self.db.scalar(select(SUBMISSIONS.c.id).filter_by(student_id=new).where(submissions))
+        theirs = self.db.query(SubmittedAssignment).filter_by(student_id=new).filter(submissions).all()
+        is_graded = any(row.notebooks for row in theirs)
         if is_graded or any(source.exists() and target.exists() for source, target in folders):
             self.summary.add(BOTH_HAVE_WORK, f"{old} and {self.label(new)}")
             return False
         self._describe(new, Person(System.PLAIN, new))
+        for row in theirs:
+            self._give_way(row, old)
         self.db.execute(SUBMISSIONS.update().filter_by(student_id=old).where(submissions).values(student_id=new))
         self.db.execute(RECORDS.delete().filter_by(student=new).where(records))
         self.db.execute(RECORDS.update().filter_by(student=old).where(records).values(student=new))
@@ -139,6 +142,14 @@ class Directory:
             self.db.execute(MEMOS.delete().filter_by(topic=topic))
             self.db.execute(MEMOS.insert(), {"topic": topic, "memo": json.dumps(value)})
             self.db.commit()
+
+    def _give_way(self, row: SubmittedAssignment, old: str) -> None:
+        """A row without work holds only an extension. If `old`'s row is to take its place, that gets the extension."""
+        query = self.db.query(SubmittedAssignment).filter_by(student_id=old, assignment_id=row.assignment_id)
+        if moving := query.first():
+            moving.extension = row.extension or moving.extension
+            self.db.delete(row)
+            self.db.flush()
 
     def _refile(self, person: Person, lesson: str, old: str, new: str) -> None:
         """Moodle's keys last for one lesson, and the others for all."""

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from autograder import CourseError
+from autograder.due import due
 from autograder.lms import archive
 from autograder.lms.collect import collect
 from autograder.lms.roster import enrol, read_roster
@@ -186,6 +187,22 @@ def test_a_canvas_sheet_settles_what_names_alone_could_not(course):
     with course.gradebook() as gradebook:
         assert {each.id: each.lms_user_id for each in gradebook.students} == {"007": "51", "008": "53", "52": "52"}
     assert "->" not in enrolled(sheet)
+
+
+@pytest.mark.parametrize("is_graded", [False, True])
+def test_an_extension_is_no_work_and_does_not_keep_one_student_two(course, is_graded):
+    enrol(course, read_roster(saved(course, "id,name\n007,Bob Ross\n", "class.csv")))
+    due(course, PRACTICE, "2030-03-01 17:00 UTC")
+    due(course, PRACTICE, "2030-03-02 17:00 UTC", "007")
+    run(course, {f"rossrobert_51_3_{NOTEBOOK}": b"bob"})
+    if is_graded:
+        with course.gradebook() as gradebook:
+            gradebook.add_submission(PRACTICE, "51")
+    enrol(course, read_roster(saved(course, 'Student,ID,SIS User ID,SIS Login ID\n"Ross, Robert",51,7,r\n', "c.csv")))
+    assert notebooks(course) == {"007": b"bob"}
+    with course.gradebook() as gradebook:
+        (submission,) = gradebook.assignment_submissions(PRACTICE)
+        assert (submission.student_id, submission.duedate.day, len(submission.notebooks)) == ("007", 2, is_graded)
 
 
 def test_a_moodle_worksheet_parts_a_newcomer_from_the_rosters_namesake(course):
