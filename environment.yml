@@ -12,7 +12,7 @@ dependencies:
   - nbgrader>=0.9.5
   - numba>=0.61
   - numpy>=2.0
-  - scipy>=1.13
+  - scipy>=1.13.1
   - pip
   - pip:
       # The course itself, with the rest of what pyproject.toml lists.

@@ -146,7 +146,7 @@ RESET_PAIR = Mistake(
     "reset-returns-a-pair",
     "takes all that `env.reset()` returns for the state",
     "That was the old Gym. In Gymnasium, `reset` returns two things: the state, and a dictionary that you can ignore.",
-    Raises(r"^TypeError: the pair that env\.reset returns"),
+    Raises(r"^TypeError: [^\n]*the pair that env\.reset returns"),
     Raises(r"^TypeError: [^\n]*(not 'tuple'|not tuple)\n.*\b(s|state|obs|observation)\b"),
 )
 FOUR_VALUES = Mistake(

@@ -89,7 +89,7 @@ def planning(replayed: str) -> list[Mistake]:
             "model-layout",
             "keeps or reads the model in another form than the statement's",
             "Each key is a (state, action) pair, and each value a whole Step, with all five of its fields.",
-            Raises(r"^ValueError: too many values to unpack|not a Step$|^KeyError: \d|^TypeError: unhashable"),
+            Raises(r"^ValueError: too many values to unpack|not a Step$|^KeyError: \d|^TypeError: [^\n]*unhashable"),
             Raises(r"^AttributeError: 'dict' object|^ValueError: step must be a Step[^\n]* not \((?!\d+, \d+\))"),
             Edit(REMEMBER, "model[step.state] = step"),
             Edit(REMEMBER, "model[step.action, step.state] = step"),

@@ -76,7 +76,7 @@ SWEEP = [
         "The `argmax` of a table is one number, counted along the rows. The model's keys are tuples of two numbers.",
         Edit("priority.shape[1]", "priority.shape[0]"),
         Edit(f"divmod({TOP}, priority.shape[1])", TOP),
-        Raises(r"^KeyError: [^(]|^TypeError: unhashable|^TypeError: cannot unpack non-iterable numpy.int"),
+        Raises(r"^KeyError: [^(]|^TypeError: [^\n]*unhashable|^TypeError: cannot unpack non-iterable numpy.int"),
     ),
     Mistake(
         "priority-as-error",
