@@ -116,7 +116,7 @@ def timed(page, name, kind, only=None, places=PLACES):
 
 
 def report_sliders(page, names):
-    many = [(0.03 + 0.37 * k) % 0.95 for k in range(15)]
+    many = [(0.03 + 0.37 * k) % 0.95 for k in range(40)]
     before = median(timed(page, "empty", "plain", places=many)["x"])
     print("Slider to pixels, in ms.\n")
     print("| widget | slider | reference: median | worst | with an answer: median | worst |\n|---|---|--:|--:|--:|--:|")
@@ -174,6 +174,7 @@ def run_all_seconds(source):
         compiled, starts = set(ROOT.glob("rlcourse/**/*.nbc")), []
         client = NotebookClient(
             lesson,
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
             force_raise_errors=True,
             on_cell_execute=lambda starts=starts, **_: starts.append(time.perf_counter()),
             on_cell_executed=lambda starts=starts, **_: starts.append(time.perf_counter()),

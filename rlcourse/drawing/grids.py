@@ -96,7 +96,8 @@ def grid(
     if glows is not None:
         under += "".join(_glow(board, state, glows[state]) for state in np.flatnonzero(glows > 0).tolist())
 
-    body = under + _terrain(board) + _path(board, path)
+    # In a group, so that one glow more does not shift what follows, which the screen would then replace.
+    body = svg.element("g", under) + _terrain(board) + _path(board, path)
     if agent is not None:
         body += svg.circle(*board.centre(agent), size * (0.13 if over else 0.24), fill=LIT, stroke=INK, stroke_width=2)
     body += over
@@ -140,7 +141,7 @@ def _terrain(board: Board) -> str:
     for state, cell in enumerate(board.world.cells):
         x, y, _, _ = box = board.box(state)
         if cell == WALL:
-            body += svg.rect(*box, opacity=0.55, shape_rendering="crispEdges")
+            body += svg.rect(*box, fill_opacity=0.55, shape_rendering="crispEdges")
         elif cell == CLIFF:
             teeth = svg.pairs(x + size * np.linspace(0, 1, 7), y + size * np.resize([1, 0.55], 7))
             body += svg.rect(*box, opacity=0.12) + svg.element("polygon", points=teeth, opacity=0.5)
@@ -166,7 +167,8 @@ def _quarters(centre: svg.Point, size: float, values: NDArray, full: float) -> s
         if value != 0:
             colour, opacity = shade(value, full)
             sides = f"{(dx - dy) * half:.1f},{(dy + dx) * half:.1f} {dy * size:.1f},{-dx * size:.1f}"
-            body += f'<path d="M{centre[0]:.1f},{centre[1]:.1f}l{sides}z" fill="{colour}" opacity="{opacity:.3f}"/>'
+            outline = f"M{centre[0]:.1f},{centre[1]:.1f}l{sides}z"
+            body += f'<path d="{outline}" fill="{colour}" fill-opacity="{opacity:.3f}"/>'
     return body
 
 
@@ -210,7 +212,7 @@ def _arrow_shapes(size: float, at_rim: bool, short: bool) -> list[str]:
 
 def _glow(board: Board, state: int, trace: float) -> str:
     strength = min(trace, 1) ** 0.5
-    return svg.circle(*board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, opacity=0.7 * strength)
+    return svg.circle(*board.centre(state), board.size * (0.2 + 0.26 * strength), fill=LIT, fill_opacity=0.7 * strength)
 
 
 def _path(board: Board, steps: Sequence[Step]) -> str:

@@ -69,10 +69,10 @@ def colour_range(scale: float | tuple[float, float] | None, values: NDArray) -> 
 
 
 def wash(x: float, y: float, width: float, height: float, value: float, full: float) -> str:
-    """A box in the colour of a value."""
+    """A box in the colour of a value. A plain `opacity` would give each box a layer of its own, which is slower."""
     colour, opacity = shade(value, full)
     place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
-    return f'<rect {place} fill="{colour}" opacity="{opacity:.3f}" shape-rendering="crispEdges"/>'
+    return f'<rect {place} fill="{colour}" fill-opacity="{opacity:.3f}" shape-rendering="crispEdges"/>'
 
 
 @functools.lru_cache(maxsize=8)

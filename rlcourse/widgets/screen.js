@@ -38,8 +38,9 @@ function patch(shown, wanted) {
   const isSameGroup = (a, b) => ["svg", "g"].includes(a.nodeName) && a.cloneNode().isEqualNode(b.cloneNode());
   fresh.forEach((node, i) => {
     if (!old[i]) shown.append(node);
+    else if (old[i].isEqualNode(node)) return;
     else if (isSameGroup(old[i], node)) patch(old[i], node);
-    else if (!old[i].isEqualNode(node)) old[i].replaceWith(node);
+    else old[i].replaceWith(node);
   });
   old.slice(fresh.length).forEach((node) => node.remove());
 }

@@ -2,9 +2,9 @@
 
 import re
 
-import jupyterlab
 import nbformat
 import pytest
+from jupyterlab._version import version_info
 from playwright.sync_api import expect
 
 from autograder.files import write_atomically
@@ -36,7 +36,7 @@ def lab(tmp_path_factory):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(KEYS_AND_CLICKS)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, home / "work" / "keys.ipynb")
-    if jupyterlab.version_info < (4, 5):  # it keeps off-screen cells out of the page, where no locator finds them
+    if version_info < (4, 5):  # it keeps off-screen cells out of the page, where no locator finds them
         settings = home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
         write_atomically(settings, b'{"windowingMode": "none"}')
     with serving(home, "lab", "work") as address:
