@@ -37,7 +37,7 @@ WORK = [  # algorithm, world's name, world, episodes
             ("9-state walk", worlds.random_walk(9), 1000),
             ("19-state walk", worlds.random_walk(19, -1), 300),
             ("10×10 field", field(10), 50),
-            ("100×100 field", field(100), 1 if name == "td_lambda" else 5),
+            ("100×100 field", field(100), 5),
         ]
     ),
 ]
