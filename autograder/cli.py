@@ -1,6 +1,5 @@
 """The `rlcourse` command. Each command imports what it needs, since nbgrader takes seconds to load."""
 
-import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder import CourseError, skip_unused_grammar
+from autograder import CourseError, collect_garbage_seldom, skip_unused_grammar
 from autograder.sandbox.processes import SECONDS_A_STEP, Sandbox
 
 if TYPE_CHECKING:
@@ -141,7 +140,7 @@ def grade(
     lesson: Lesson,
     force: Annotated[bool, typer.Option("--force", help="Also grade what has not changed.")] = False,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Hand-ins at a time. Default: one a core, or two a worker's thread.")
+        int | None, typer.Option(min=1, help="Hand-ins at a time. Default: cores + 1, or two a worker's thread.")
     ] = None,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for one cell or check.")] = SECONDS_A_STEP,
     unconfined: Annotated[
@@ -166,7 +165,7 @@ def grade(
     with place:  # first, so that a sandbox starts while nbgrader loads
         from autograder.grading import batch, terminal
 
-        gc.freeze()  # or every full collection walks all that those have loaded
+        collect_garbage_seldom()
         course, name = _course_and(lesson)
         run = batch.grade(course, name, place, jobs, force, terminal.progress_bar)
     print(terminal.describe(name, run))

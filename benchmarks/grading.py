@@ -30,7 +30,8 @@ from autograder.course import Course, init_course
 from autograder.editions import notebook_bytes
 from autograder.files import write_atomically
 from autograder.release import release
-from rlcourse.exercises import EXERCISES, PUBLIC_SEED
+from rlcourse.exercises import EXERCISES, LESSONS, PUBLIC_SEED
+from rlcourse.exercises.project import FORAGER
 
 SLIPS = [("gamma * ", ""), ("alpha * ", "(1 - alpha) * "), (" - ", " + "), (" + ", " - "), ("+=", "=")]
 Scores = dict[str, dict[str, float | None]]
@@ -57,7 +58,7 @@ def slips_of(source: NotebookNode) -> dict[str, list[str]]:
     return slips
 
 
-def make_class(root: Path, lesson: str, size: int) -> Course:
+def make_class(root: Path, lesson: str, size: int, blank: str = "") -> Course:
     init_course(root)
     course = Course(root)
     release(course, lesson)
@@ -68,7 +69,7 @@ def make_class(root: Path, lesson: str, size: int) -> Course:
         for model, cell in zip(source.cells, notebook.cells, strict=True):
             if cell.id == "student_id":
                 cell.source = f'student_id = "s{number}"'
-            elif is_solution(cell) and (luck := rng.random()) > 0.1:
+            elif is_solution(cell) and cell.id != blank and (luck := rng.random()) > 0.1:
                 text = rng.choice(slips.get(cell.id, [model.source])) if luck < 0.25 else model.source
                 cell.source = re.sub(r".*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", text) + f"\n# {number}"
         write_atomically(course.notebook("submitted", lesson, f"s{number:05}"), notebook_bytes(notebook))
@@ -95,8 +96,8 @@ def scores(course: Course, lesson: str) -> Scores:
         return {each.student.id: {grade.name: grade.auto_score for grade in each.grades} for each in notebooks}
 
 
-def compare(root: Path, lesson: str, size: int, sample: int) -> None:
-    course = make_class(root, lesson, size)
+def compare(root: Path, lesson: str, size: int, sample: int, blank: str = "") -> None:
+    course = make_class(root, lesson, size, blank)
     ours, _ = run(course, "autograder", "grade", lesson)
     our_scores = scores(course, lesson)
     sampled = course.students(lesson)[:sample]
@@ -111,7 +112,8 @@ def compare(root: Path, lesson: str, size: int, sample: int) -> None:
     theirs = start_up + (theirs - start_up) * size / len(sampled)
     if scores(course, lesson) != {student: our_scores[student] for student in sampled}:
         sys.exit(f"The two graders disagree on {lesson}.")
-    print(f"| {lesson} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
+    label = f"{lesson}, with `{blank}` blank" if blank else lesson
+    print(f"| {label} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
 
 
 def compare_with_cluster(root: Path, size: int, workers: int) -> None:
@@ -153,9 +155,10 @@ def main() -> None:
 
     print(f"{options.students} hand-ins on {os.cpu_count()} cores; nbgrader timed on {sample} of them\n")
     print("| Lesson | rlcourse (s) | nbgrader (s) | Speed-up |\n|:--|--:|--:|--:|")
-    for name in options.lessons:
-        with tempfile.TemporaryDirectory() as folder:
-            compare(Path(folder), find_lesson(name, shipped), options.students, sample)
+    for lesson in (find_lesson(name, shipped) for name in options.lessons):
+        for blank in ["", FORAGER.name] if FORAGER in LESSONS[lesson] else [""]:  # the project takes most of its time
+            with tempfile.TemporaryDirectory() as folder:
+                compare(Path(folder), lesson, options.students, sample, blank)
 
     print("\n| Hand-ins of 04_td | Seconds | Again, unchanged (s) | Grader's memory (MB) |\n|--:|--:|--:|--:|")
     for size in options.sizes:

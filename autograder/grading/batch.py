@@ -54,7 +54,8 @@ def grade(
         make_grader, jobs = functools.partial(place.grader, lesson, digest), jobs or place.room
     else:
         place.prepare(name, lesson.seed, lesson.imports(), course.root)
-        make_grader, jobs = functools.partial(Grader, lesson, place, digest), jobs or _cores()
+        # One spare, since a student's process stands idle while its answer is judged.
+        make_grader, jobs = functools.partial(Grader, lesson, place, digest), jobs or _cores() + 1
     students = course.students(name)
     run = Run()
     with course.gradebook() as gradebook:

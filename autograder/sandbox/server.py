@@ -6,7 +6,6 @@ inherit them: it is handed a socket, forks, and the child alone reads from it.
 
 import contextlib
 import functools
-import gc
 import io
 import json
 import os
@@ -20,7 +19,7 @@ from typing import Any, BinaryIO
 
 import psutil
 
-from autograder import hidden
+from autograder import collect_garbage_seldom, hidden
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.session import json_line
 from autograder.sandbox.shell import Shell
@@ -81,7 +80,7 @@ def fork_server(shell: Shell) -> None:
     _warm_up(shell, setup["imports"], setup["lesson"], setup["seed"])
     confinement = Confinement([Path(path) for path in setup["private"]], setup["user"])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    gc.freeze()
+    collect_garbage_seldom()
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
         (channel,) = descriptors
         if os.fork() == 0:
