@@ -38,5 +38,6 @@ def wait_for(server, port):
 def run_all(page, address):
     page.goto(address)
     page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()  # a kernel has started, and answered
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator("[data-command='runmenu:run-all']").click()
