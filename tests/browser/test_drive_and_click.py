@@ -15,7 +15,7 @@ def test_a_student_drives_the_agent_and_edits_the_world(lab, page):  # noqa: F81
     expect(output(page, 'progress("06_q_learning")')).to_contain_text("not attempted")
 
     def expect_picture(text):
-        expect(widget.get_by_role("img")).to_have_accessible_name(re.compile(re.escape(text)))
+        expect(widget.locator(".rl-picture > svg")).to_have_accessible_name(re.compile(re.escape(text)))
 
     widget = output(page, "widgets.drive_agent(")
     widget.locator(".rl-picture").click()

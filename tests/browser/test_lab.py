@@ -79,7 +79,7 @@ def test_a_student_works_through_td0(lab, page):
     expect(widget.get_by_role("status")).to_contain_text("agrees with the reference")
 
     def expect_picture(pattern):
-        expect(widget.get_by_role("img")).to_have_accessible_name(re.compile(pattern))
+        expect(widget.locator(".rl-picture > svg")).to_have_accessible_name(re.compile(pattern))
 
     widget.get_by_role("button", name="Next update").click()
     expect_picture("Episode 1, step 1")
