@@ -80,10 +80,10 @@ def drive_agent(q_learning_update: Function | None = None) -> Frame:
             width=420,
             height=330,
         )
-        if tables.parts_at is None or tables.yours is None:
+        if tables.differing is None:
             name, other = "Exact", _optimal(world, gamma)
         else:
-            name, other = "Yours", tables.yours[-1]
+            name, other = "Yours", tables.differing[-1]
         (line,) = updates.q_learning(alpha, gamma)(update)
         grids = beside(large, drawing.grid(world, Q=other, scale=PRIZE, title=name, width=420, height=330))
         verdict = tables.verdict

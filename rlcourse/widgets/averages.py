@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rlcourse.call_graph import Function
 from rlcourse.drawing import (
     BLUE,
     GREEN,
@@ -22,7 +23,7 @@ from rlcourse.results import as_array
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls
 from rlcourse.widgets.frame import Drawn, Frame
-from rlcourse.widgets.student import Function, Student
+from rlcourse.widgets.student import Student
 
 SCHEDULES = {
     "α = 0.1": (lambda n: 0.1, ORANGE),

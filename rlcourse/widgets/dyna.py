@@ -51,7 +51,7 @@ def _exact() -> Picture:
 def _panels(tables: Comparison, now: int, title: str, rival: Picture, lines: list[str], **marks: Any) -> Picture:
     """The method and a caption; beside them its rival, and the exact values or else the student's differing ones."""
     large = _values(MAZE, tables.expected[now], title, width=530, height=365, **marks)
-    third = _exact() if tables.yours is None or tables.parts_at is None else _small(MAZE, tables.yours[now], "Yours")
+    third = _exact() if tables.differing is None else _small(MAZE, tables.differing[now], "Yours")
     return beside(stacked(large, caption(*lines, width=540), gap=4), stacked(rival, third, gap=4))
 
 

@@ -139,8 +139,8 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
 
     def draw(name: str, alpha: float, episodes: int, seed: int) -> Drawn:
         weights = learned(alpha, seed)
-        is_yours = weights.yours is not None and weights.parts_at is not None
-        w = (weights.yours if is_yours and weights.yours is not None else weights.expected)[episodes]
+        yours = weights.differing
+        w = (weights.expected if yours is None else yours)[episodes]
         grids = beside(
             panel(fields["small"], features["small"] @ w, "Learned here", 150),
             panel(fields[name], features[name] @ w, "Never seen", 300),
@@ -148,7 +148,7 @@ def new_field(approximate_q_update: Function | None = None) -> Frame:
         )
         terms = [f"{'−' if weight < 0 else '+'} {number(abs(weight), 1)}" for weight in w[1:]]
         formula = f"q̂ = {number(w[0], 1)} {terms[0]} × closeness {terms[1]} × pit"
-        return stacked(grids, caption(f"Your weights:  {formula}" if is_yours else formula)), weights.verdict
+        return stacked(grids, caption(formula if yours is None else f"Your weights:  {formula}")), weights.verdict
 
     return Frame(
         draw,

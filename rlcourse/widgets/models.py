@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rlcourse import results, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import (
     BLUE,
     GREEN,
@@ -30,7 +31,7 @@ from rlcourse.widgets import controls
 from rlcourse.widgets.controls import Click, Clicks
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.screen import Note
-from rlcourse.widgets.student import Function, Student
+from rlcourse.widgets.student import Student
 from rlcourse.worlds import GridWorld, Step, World
 
 GAMMA = 0.9

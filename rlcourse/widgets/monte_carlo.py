@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from rlcourse import drawing, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import (
     BLUE,
     GREEN,
@@ -32,7 +33,7 @@ from rlcourse.widgets import controls, updates
 from rlcourse.widgets.controls import Rewind
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.rewind import rewind_view, values_chart
-from rlcourse.widgets.student import Function, Student
+from rlcourse.widgets.student import Student
 from rlcourse.worlds import Episode, Step, World
 
 SLOPE = worlds.icy_slope()

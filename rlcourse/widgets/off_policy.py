@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlcourse import reference, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import (
     BLUE,
     ORANGE,
@@ -34,7 +35,7 @@ from rlcourse.widgets import controls, updates
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.rewind import values_chart
 from rlcourse.widgets.screen import Note
-from rlcourse.widgets.student import Function, Student
+from rlcourse.widgets.student import Student
 from rlcourse.widgets.td import EPISODES, HALF, RUNS, WALK
 from rlcourse.worlds import Episode, Step, World
 

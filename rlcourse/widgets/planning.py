@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rlcourse import reference, results, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import BLUE, ORANGE, Term, beside, caption, formula, grid, stacked
 from rlcourse.reference import planning
 from rlcourse.validation import Floats
 from rlcourse.widgets.controls import Click, Clicks, Rewind, slider
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.screen import Note
-from rlcourse.widgets.student import Function, Student
+from rlcourse.widgets.student import Student
 from rlcourse.worlds import GridWorld
 from rlcourse.worlds.planning_grids import intended_route
 

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcourse import reference, results
+from rlcourse.call_graph import Function
 from rlcourse.drawing import AMBER, Mark, Yours, number
 from rlcourse.exercises import guard
 from rlcourse.validation import Floats
 from rlcourse.widgets import controls
 from rlcourse.widgets.screen import Note
-
-Function = Callable[..., Any]
 
 SECONDS_FOR_RUNS = 0.5  # too long for a drag, so a widget makes them only on request
 MEANWHILE = "The picture shows the reference."
@@ -25,6 +24,11 @@ class Comparison(NamedTuple):
     yours: Floats | None  # None unless the student's function gave a result
     parts_at: int | None  # the first index in time at which the two differ
     verdict: Note
+
+    @property
+    def differing(self) -> Floats | None:
+        """The student's result, if it parts from the reference's."""
+        return None if self.parts_at is None else self.yours
 
     def overlay(self, x: ArrayLike | None = None) -> list[Yours | Mark]:
         """For a chart over time, from `compare`: each of the student's curves, and where they first differ."""

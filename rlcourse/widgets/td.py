@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlcourse import reference, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import (
     BLUE,
     ORANGE,
@@ -30,7 +31,7 @@ from rlcourse.validation import Floats
 from rlcourse.widgets import controls, updates
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.rewind import rewind_view, values_chart
-from rlcourse.widgets.student import Comparison, Function, Student
+from rlcourse.widgets.student import Comparison, Student
 from rlcourse.worlds import Episode, Step
 
 WALK = worlds.random_walk(5)

@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 from rlcourse import reference, worlds
+from rlcourse.call_graph import Function
 from rlcourse.drawing import BLUE, GREY, ORANGE, Axis, Band, Bars, Dots, Line, Mark, Yours, beside, chart, number
 from rlcourse.experiments import learning_curves, sample_episodes
 from rlcourse.results import as_array
@@ -12,7 +13,7 @@ from rlcourse.validation import Floats
 from rlcourse.widgets import controls, updates
 from rlcourse.widgets.frame import Drawn, Frame
 from rlcourse.widgets.rewind import rewind_view, values_chart
-from rlcourse.widgets.student import Comparison, Function, Student
+from rlcourse.widgets.student import Comparison, Student
 from rlcourse.worlds import Episode, Step
 
 MAX_STEPS_LEFT = 12

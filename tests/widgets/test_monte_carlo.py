@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from rlcourse import widgets
+from tests.widgets.moving import moved
 
 
 def discounted_returns(rewards, gamma):
@@ -23,14 +24,6 @@ def constant_alpha_mc(episodes, V, alpha, gamma, order=1):
         for state, G in visits(episode, gamma)[::order]:
             V[state] += alpha * (G - V[state])
     return V
-
-
-def moved(frame, **values):
-    for name, value in values.items():
-        control = frame.controls[name]
-        getattr(control, "slider", control).value = value
-    assert frame.error is None
-    return frame
 
 
 @pytest.mark.parametrize(

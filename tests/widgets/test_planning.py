@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from rlcourse import widgets
+from tests.widgets.moving import moved
 
 
 def q_from_v(T, R, V, gamma):
@@ -17,14 +18,6 @@ def evaluate_policy(T, R, policy, gamma):
 
 def greedy_policy(Q):
     return np.eye(4)[3 - Q[:, ::-1].argmax(axis=1)]
-
-
-def moved(frame, **values):
-    for name, value in values.items():
-        control = frame.controls[name]
-        getattr(control, "slider", control).value = value
-    assert frame.error is None
-    return frame
 
 
 @pytest.mark.parametrize(

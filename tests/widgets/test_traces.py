@@ -3,14 +3,7 @@ import re
 import pytest
 
 from rlcourse import reference, widgets
-
-
-def moved(frame, **values):
-    for name, value in values.items():
-        control = frame.controls[name]
-        getattr(control, "slider", control).value = value
-    assert frame.error is None
-    return frame
+from tests.widgets.moving import moved
 
 
 def lambda_return(episode, t, lam, V, gamma):
